@@ -1,0 +1,69 @@
+// The long computations, which run without the GIL.
+#include <pybind11/numpy.h>
+
+#include <tilecode/play.hpp>
+
+#include "bindings.hpp"
+
+namespace tilecode::bindings {
+namespace {
+
+py::tuple run_playouts(State state, std::size_t games, std::uint64_t seed, int threads, int isa) {
+  const auto rows = static_cast<py::ssize_t>(games);
+  py::array_t<std::int32_t> points({rows, py::ssize_t{2}});
+  py::array_t<std::int8_t> winners(rows);
+  const Outcomes outcomes{{reinterpret_cast<Points*>(points.mutable_data()), games},
+                          {winners.mutable_data(), games}};
+  without_gil(
+      [&](const Poll& poll) { playouts(*state, outcomes, {seed, threads, to_isa(isa)}, poll); });
+  return py::make_tuple(points, winners);
+}
+
+constexpr py::ssize_t kCounts = sizeof(Tally) / sizeof(std::int16_t);
+
+py::tuple random_games(State state, std::uint64_t seed, std::uint64_t first, std::size_t games,
+                       int isa) {
+  const auto rows = static_cast<py::ssize_t>(games);
+  const py::ssize_t plies = state->plies_left();
+  py::array_t<std::int16_t> actions({rows, plies});
+  py::array_t<std::int32_t> points({rows, py::ssize_t{2}});
+  py::array_t<std::int8_t> winners(rows);
+  py::array_t<std::int16_t> tallies({rows, py::ssize_t{2}, kCounts});
+  const Outcomes outcomes{{reinterpret_cast<Points*>(points.mutable_data()), games},
+                          {winners.mutable_data(), games},
+                          {actions.mutable_data(), games * plies},
+                          {reinterpret_cast<Tallies*>(tallies.mutable_data()), games}};
+  without_gil(
+      [&](const Poll& poll) { playouts(*state, outcomes, {seed, 1, to_isa(isa), first}, poll); });
+  return py::make_tuple(actions, points, winners, tallies);
+}
+
+py::array_t<std::int16_t> tally(State state, const py::list& actions) {
+  Position position = *state;
+  Tallies tallies{};
+  // A copy, because reading a move may run Python code that changes the list.
+  for (const py::handle action : py::tuple(actions)) {
+    const Move move = to_move(action);
+    require_legal(position, move);
+    advance(position, move, &tallies);
+  }
+  return py::array_t<std::int16_t>({py::ssize_t{2}, kCounts},
+                                   reinterpret_cast<const std::int16_t*>(tallies.data()));
+}
+
+}  // namespace
+
+void bind_batch(py::module_& module) {
+  module.attr("ISAS") =
+      std::vector(kIsaNames.begin(), kIsaNames.begin() + static_cast<int>(best_isa()) + 1);
+  module.def("perft", [](State state, int depth) {
+    std::uint64_t sequences = 0;
+    without_gil([&](const Poll& poll) { sequences = perft(*state, depth, poll); });
+    return sequences;
+  });
+  module.def("playouts", run_playouts);
+  module.def("random_games", random_games);
+  module.def("tally", tally);
+}
+
+}  // namespace tilecode::bindings

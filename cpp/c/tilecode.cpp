@@ -1,0 +1,189 @@
+// The C interface: it checks each argument, calls the core, and turns exceptions into statuses.
+#include <algorithm>
+#include <array>
+#include <cstdio>
+#include <new>
+#include <string>
+
+#include <tilecode/tilecode.h>
+#include <tilecode/tilecode.hpp>
+
+struct tilecode_position {
+  tilecode::Position value;
+};
+
+namespace {
+
+using namespace tilecode;
+
+static_assert(TILECODE_ACTIONS == kActions);
+static_assert(TILECODE_A == int{A} && TILECODE_B == int{B} && TILECODE_NOBODY == kDraw);
+static_assert(sizeof(Points) == 2 * sizeof(std::int32_t));
+
+// Not a string, so that reporting a failure cannot itself fail.
+thread_local std::array<char, 1024> last_error{};
+
+class BufferError : public Error {
+ public:
+  using Error::Error;
+};
+
+tilecode_status fail(tilecode_status status, const char* message) noexcept {
+  std::snprintf(last_error.data(), last_error.size(), "%s", message);
+  return status;
+}
+
+template <class Work> tilecode_status guarded(Work work) noexcept {
+  try {
+    work();
+    return TILECODE_OK;
+  } catch (const NotationError& error) {
+    return fail(TILECODE_BAD_NOTATION, error.what());
+  } catch (const IllegalMoveError& error) {
+    return fail(TILECODE_ILLEGAL_MOVE, error.what());
+  } catch (const BufferError& error) {
+    return fail(TILECODE_BUFFER_TOO_SMALL, error.what());
+  } catch (const Error& error) {
+    return fail(TILECODE_BAD_ARGUMENT, error.what());
+  } catch (const std::bad_alloc&) {
+    return fail(TILECODE_OUT_OF_MEMORY, "out of memory");
+  } catch (const std::exception& error) {
+    return fail(TILECODE_FAILED, error.what());
+  } catch (...) {
+    return fail(TILECODE_FAILED, "an unknown failure");
+  }
+}
+
+template <class T> T* given(T* pointer, const char* name) {
+  if (pointer == nullptr) {
+    throw Error(std::string(name) + " must not be NULL");
+  }
+  return pointer;
+}
+
+int in_range(int value, int least, int most, std::string_view name) {
+  if (value < least || value > most) {
+    throw Error(std::string(name) + " must be from " + std::to_string(least) + " to " +
+                std::to_string(most) + ", not " + std::to_string(value));
+  }
+  return value;
+}
+
+void require_room(std::size_t needed, std::size_t room, const char* name) {
+  if (room < needed) {
+    throw BufferError(std::string(name) + " must be at least " + std::to_string(needed) + ", not " +
+                      std::to_string(room));
+  }
+}
+
+const Position& value_of(const tilecode_position* position) {
+  return given(position, "position")->value;
+}
+
+Move move_of(std::int32_t action) { return Move(in_range(action, 0, kActions - 1, "action")); }
+
+Rules rules_of(const tilecode_rules& from) {
+  const std::array values{from.size, from.stock, from.event, from.patch, from.komi};
+  Rules rules;
+  for (std::size_t index = 0; index < kSettings.size(); ++index) {
+    const auto& [name, field, least, most] = kSettings[index];
+    rules.*field = static_cast<std::uint8_t>(in_range(values[index], least, most, name));
+  }
+  return rules;
+}
+
+void write_text(const std::string& from, char* text, std::size_t size) {
+  require_room(from.size() + 1, size, "size");
+  std::copy_n(from.c_str(), from.size() + 1, given(text, "text"));
+}
+
+template <class Make> tilecode_status create(tilecode_position** position, Make make) {
+  return guarded([&] {
+    *given(position, "position") = nullptr;
+    *position = new tilecode_position{make()};
+  });
+}
+
+}  // namespace
+
+int32_t tilecode_abi_version() { return TILECODE_ABI_VERSION; }
+
+const char* tilecode_version() { return TILECODE_VERSION; }
+
+const char* tilecode_last_error() { return last_error.data(); }
+
+tilecode_status tilecode_position_new(const tilecode_rules* rules, tilecode_position** position) {
+  return create(position, [&] { return Position(rules == nullptr ? Rules{} : rules_of(*rules)); });
+}
+
+tilecode_status tilecode_position_from_text(const char* text, tilecode_position** position) {
+  return create(position, [&] { return Position::from_text(given(text, "text")); });
+}
+
+tilecode_status tilecode_position_copy(const tilecode_position* original,
+                                       tilecode_position** position) {
+  return create(position, [&] { return given(original, "original")->value; });
+}
+
+void tilecode_position_free(tilecode_position* position) { delete position; }
+
+tilecode_status tilecode_position_text(const tilecode_position* position, char* text, size_t size) {
+  return guarded([&] { write_text(value_of(position).text(), text, size); });
+}
+
+tilecode_status tilecode_position_state(const tilecode_position* position, tilecode_state* state) {
+  return guarded([&] {
+    const Position& value = value_of(position);
+    const std::optional<Player> winner = value.winner();
+    *given(state, "state") = {value.ply,
+                              value.is_over() ? int{TILECODE_NOBODY} : int{value.mover()},
+                              winner ? int{*winner} : int{TILECODE_NOBODY},
+                              {value.points[A], value.points[B]}};
+  });
+}
+
+tilecode_status tilecode_move_from_text(const char* text, int32_t* action) {
+  return guarded([&] { *given(action, "action") = Move::from_text(given(text, "text")).action(); });
+}
+
+tilecode_status tilecode_move_text(int32_t action, char* text, size_t size) {
+  return guarded([&] { write_text(move_of(action).text(), text, size); });
+}
+
+tilecode_status tilecode_legal_actions(const tilecode_position* position, int32_t* actions,
+                                       size_t capacity, size_t* count) {
+  return guarded([&] {
+    const LegalMoves legal(value_of(position));
+    *given(count, "count") = static_cast<std::size_t>(legal.size());
+    require_room(*count, capacity, "capacity");
+    std::size_t index = 0;
+    legal.for_each([&](Move move) { given(actions, "actions")[index++] = move.action(); });
+  });
+}
+
+tilecode_status tilecode_play(tilecode_position* position, int32_t action) {
+  return guarded([&] {
+    Position& value = given(position, "position")->value;
+    value = play(value, move_of(action));
+  });
+}
+
+tilecode_status tilecode_perft(const tilecode_position* position, int32_t depth,
+                               uint64_t* sequences) {
+  return guarded([&] {
+    std::uint64_t& result = *given(sequences, "sequences");
+    result = perft(value_of(position), in_range(depth, 0, INT32_MAX, "depth"));
+  });
+}
+
+tilecode_status tilecode_playouts(const tilecode_position* position, size_t games, uint64_t seed,
+                                  int32_t threads, int32_t* points, int8_t* winners) {
+  return guarded([&] {
+    if (games > 0) {
+      given(points, "points");
+      given(winners, "winners");
+    }
+    const Outcomes outcomes{{reinterpret_cast<Points*>(points), games}, {winners, games}};
+    playouts(value_of(position), outcomes, {.seed = seed, .threads = threads});
+  });
+}

@@ -1,0 +1,72 @@
+// The whole state of a game (rules, section 10).
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include <tilecode/check.hpp>
+#include <tilecode/rules.hpp>
+#include <tilecode/subs.hpp>
+
+namespace tilecode {
+
+/// How many tiles of each shape a player has left.
+using Stock = std::array<std::uint8_t, kShapes>;
+
+/// A plain value. Build one from Rules or from text, and change it only through `play`: the fast
+/// paths rely on its BOARD holding no AGENT EVENT or HACK.
+struct Position {
+  Board board;
+  /// The copies noted at step 1 of this turn.
+  Copies standing;
+  Code code;
+  Points points{};
+  std::array<std::int32_t, 2> subs{};
+  std::array<Stock, 2> stocks{};
+  Rules rules;
+  std::uint8_t ply = 0;
+
+  constexpr Position() : Position(Rules{}) {}
+  constexpr explicit Position(Rules settings) : points{0, settings.komi}, rules(settings) {
+    for (Stock& stock : stocks) {
+      stock.fill(rules.stock);
+    }
+  }
+
+  /// Throws NotationError for text that cannot be read or played from.
+  static Position from_text(std::string_view text);
+  std::string text() const;
+
+  /// The same on every platform.
+  std::uint64_t hash() const;
+
+  constexpr bool is_writing() const { return ply < kPicks; }
+  constexpr bool is_over() const { return ply >= rules.last_ply(); }
+  constexpr int plies_left() const { return is_over() ? 0 : rules.last_ply() - ply; }
+
+  /// Meaningless once the game is over. B makes both the last pick and the first move.
+  constexpr Player mover() const { return static_cast<Player>((ply & 1) ^ (is_writing() ? 0 : 1)); }
+
+  constexpr Bitboard empty() const { return area(rules.size) & ~board.occupied(); }
+
+  /// A's points less B's.
+  constexpr int lead() const { return points[A] - points[B]; }
+
+  /// Empty for a draw or an unfinished game.
+  constexpr std::optional<Player> winner() const {
+    const int margin = lead() != 0 ? lead() : count(board.colour[A]) - count(board.colour[B]);
+    if (!is_over() || margin == 0) {
+      return std::nullopt;
+    }
+    return margin > 0 ? A : B;
+  }
+
+  bool operator==(const Position&) const = default;
+};
+
+static_assert(sizeof(Position) <= 256);
+
+}  // namespace tilecode

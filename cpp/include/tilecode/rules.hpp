@@ -1,0 +1,41 @@
+// The five settings (rules, section 1).
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+
+namespace tilecode {
+
+inline constexpr int kRulesVersion = 1;
+
+/// The defaults are the `standard` preset. Every field must be within its range in kSettings.
+struct Rules {
+  std::uint8_t size = 8;
+  std::uint8_t stock = 8;
+  std::uint8_t event = 6;
+  std::uint8_t patch = 2;
+  std::uint8_t komi = 3;
+
+  /// The ply at which the game is over.
+  constexpr int last_ply() const { return 10 * stock; }
+
+  constexpr bool operator==(const Rules&) const = default;
+};
+
+struct Setting {
+  std::string_view name;
+  std::uint8_t Rules::* field;
+  int least;
+  int most;
+};
+
+inline constexpr std::array<Setting, 5> kSettings{{
+    {"size", &Rules::size, 4, 8},
+    {"stock", &Rules::stock, 3, 20},
+    {"event", &Rules::event, 3, 16},
+    {"patch", &Rules::patch, 0, 9},
+    {"komi", &Rules::komi, 0, 99},
+}};
+
+}  // namespace tilecode
