@@ -1,0 +1,1 @@
+"""Pictures of a Snapshot: `terminal` as text, `svg` for pages and notebooks."""

@@ -1,0 +1,85 @@
+"""The five settings and their presets."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, replace
+
+from tilecode import _core
+from tilecode._checks import instance, whole_number
+from tilecode._core import NotationError, TilecodeError
+
+
+@dataclass(frozen=True, slots=True)
+class Rules:
+    """The settings of a game. The defaults are the `standard` preset.
+
+    >>> Rules.named("quick")
+    Rules(size=6, stock=6, event=5, patch=2, komi=1)
+    >>> Rules(size=9)
+    Traceback (most recent call last):
+    tilecode.TilecodeError: size must be from 4 to 8, not 9
+    """
+
+    size: int = 8
+    """The BOARD is size x size squares: 4 to 8."""
+    stock: int = 8
+    """Tiles of each shape that a player starts with: 3 to 20."""
+    event: int = 6
+    """Tiles that make an AGENT EVENT: 3 to 16."""
+    patch: int = 2
+    """Points that a PATCH gives the other player: 0 to 9."""
+    komi: int = 3
+    """Points that B starts with: 0 to 99."""
+
+    def __post_init__(self) -> None:
+        for name, (least, most) in _core.SETTINGS.items():
+            object.__setattr__(self, name, whole_number(name, getattr(self, name), least, most))
+
+    @classmethod
+    def named(cls, name: str) -> Rules:
+        """A preset: `standard` or `quick`."""
+        preset = PRESETS.get(instance("a preset's name", name, str).strip().lower())
+        if preset is None:
+            raise NotationError(f"no preset is named {name[:40]!r}; try {' or '.join(PRESETS)}")
+        return preset
+
+    @classmethod
+    def from_text(cls, text: str) -> Rules:
+        """Read a preset's name, settings, or a name followed by the settings that differ from it.
+
+        >>> Rules.from_text("quick komi=4").text()
+        'size=6 stock=6 event=5 patch=2 komi=4'
+        """
+        text = instance("the rules' text", text, str).replace("\ufeff", "").replace(",", " ")
+        words = "=".join(part.strip() for part in text.lower().split("=")).split()
+        if not words:
+            raise NotationError("the rules are empty; give a preset or settings such as size=7")
+        base = cls() if "=" in words[0] else cls.named(words.pop(0))
+        settings: dict[str, int] = {}
+        for word in words:
+            name, _, value = word.partition("=")
+            if name not in _core.SETTINGS:
+                known = ", ".join(_core.SETTINGS)
+                raise NotationError(f"no setting is named {name[:40]!r}; there are {known}")
+            if name in settings:
+                raise NotationError(f"the setting {name} is given twice")
+            if not re.fullmatch(r"-?[0-9]{1,18}", value):
+                raise NotationError(f"{name} must be a whole number, not {value[:40]!r}")
+            settings[name] = int(value)
+        try:
+            return replace(base, **settings)
+        except TilecodeError as error:
+            raise NotationError(str(error)) from None
+
+    def text(self) -> str:
+        """All five settings, as a position or a record gives them."""
+        return " ".join(f"{name}={getattr(self, name)}" for name in _core.SETTINGS)
+
+    @property
+    def turns(self) -> int:
+        """How many turns follow the writing of the CODE."""
+        return 5 * self.stock - _core.PICKS // 2
+
+
+PRESETS = {"standard": Rules(), "quick": Rules(size=6, stock=6, event=5, patch=2, komi=1)}
