@@ -1,0 +1,1 @@
+"""The machine: a search in Python over a native call that evaluates all of a position's moves."""
