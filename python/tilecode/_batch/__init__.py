@@ -1,0 +1,1 @@
+"""Many games as NumPy arrays, for learners."""

@@ -1,0 +1,100 @@
+"""Checks on the arrays that a caller hands to a Batch."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from tilecode import _core
+from tilecode._batch.layout import NO_ACTION
+from tilecode._core import TilecodeError
+
+if TYPE_CHECKING:
+    from numpy.typing import DTypeLike, NDArray
+
+_INT64 = np.iinfo(np.int64)
+
+
+class Output:
+    """The array that a call returns: the caller's `out`, or else a new one.
+
+    The core fills `buffer`, which is that same array unless it is strided or unaligned.
+    """
+
+    __slots__ = ("_array", "buffer")
+
+    def __init__(
+        self, out: object, shape: tuple[int, ...], dtype: DTypeLike, name: str = "out"
+    ) -> None:
+        if out is None:
+            out = np.empty(shape, dtype)
+        elif not isinstance(out, np.ndarray):
+            raise TypeError(f"{name} must be a NumPy array, not {type(out).__name__}")
+        elif out.dtype != dtype:
+            raise TypeError(f"{name} must have dtype {np.dtype(dtype)}, not {out.dtype}")
+        elif out.shape != shape:
+            raise TilecodeError(f"{name} must have shape {shape}, not {out.shape}")
+        elif not out.flags.writeable:
+            raise TilecodeError(f"{name} is read-only")
+        self._array: NDArray[Any] = out
+        self.buffer: NDArray[Any] = out if out.flags.carray else np.empty(shape, dtype)
+
+    def filled(self) -> NDArray[Any]:
+        if self.buffer is not self._array:
+            self._array[...] = self.buffer
+        return self._array
+
+
+def to_actions(actions: object, slots: int) -> NDArray[np.int64]:
+    """One action for each slot, from an integer array or a list of moves."""
+    if isinstance(actions, list | tuple):
+        actions = np.array([_action(slot, move) for slot, move in enumerate(actions)], np.int64)
+    array = integers("actions", actions)
+    if array.shape != (slots,):
+        raise TilecodeError(
+            f"actions must have shape ({slots},), one for each slot, not {array.shape}"
+        )
+    if array.dtype.kind == "u" and int(array.max()) > _INT64.max:  # It would wrap round.
+        slot = int(array.argmax())
+        _action(slot, int(array[slot]))
+    return array.astype(np.int64)
+
+
+def to_chosen(slots: object, count: int) -> NDArray[np.bool_]:
+    """One flag for each slot, from such flags or from slot numbers."""
+    array = np.asarray(slots)
+    if array.dtype == np.bool_:
+        if array.shape != (count,):
+            raise TilecodeError(f"flags must have shape ({count},), not {array.shape}")
+        return np.ascontiguousarray(array)
+    chosen = np.zeros(count, np.bool_)
+    if array.size:
+        numbers = integers("slots", array)
+        for extreme in (int(numbers.min()), int(numbers.max())):
+            to_slot(extreme, count)
+        chosen[numbers] = True
+    return chosen
+
+
+def to_slot(slot: int, count: int) -> int:
+    """A slot's number, which counts from the end if it is negative."""
+    if not -count <= slot < count:
+        raise IndexError(f"there is no slot {slot} in a batch of {count}")
+    return slot % count
+
+
+def integers(name: str, given: object) -> NDArray[np.integer[Any]]:
+    array = np.asarray(given)
+    if array.dtype.kind not in "iu":
+        raise TypeError(f"{name} must have an integer dtype, not {array.dtype}")
+    return array
+
+
+def _action(slot: int, move: Any) -> int:
+    if isinstance(move, int | np.integer) and move == NO_ACTION:
+        return NO_ACTION
+    try:
+        return _core.action_of(move)
+    except (TilecodeError, TypeError) as error:
+        raise type(error)(f"slot {slot}: {error}") from None

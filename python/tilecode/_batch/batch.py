@@ -1,0 +1,217 @@
+"""Many games, stepped in one native call."""
+
+from __future__ import annotations
+
+import operator
+import threading
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, SupportsIndex
+
+import numpy as np
+
+from tilecode import _core
+from tilecode._batch import layout
+from tilecode._batch.arrays import Output, to_actions, to_chosen, to_slot
+from tilecode._checks import MAX_SEED, instance, whole_number
+from tilecode._core import TilecodeError
+from tilecode._isa import chosen_isa
+from tilecode._move import MoveLike
+from tilecode._pieces import Player
+from tilecode._position import Position
+from tilecode._rules import Rules
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike, NDArray
+
+
+class Step(NamedTuple):
+    """What `Batch.step` did, one row a slot."""
+
+    rewards: NDArray[np.float32]
+    """Shape (n, 2): A's and B's. 1 and -1 on the step that decides a game, and otherwise 0."""
+    done: NDArray[np.bool_]
+    """Whether the game is over after the move."""
+
+
+class Batch:
+    """Many games under the same rules, each in its own slot.
+
+    >>> batch = Batch(1024, Rules.named("quick"), seed=1)
+    >>> batch.observations().shape, batch.masks().shape
+    ((1024, 21, 8, 8), (1024, 1361))
+    >>> rewards, done = batch.step(batch.random_actions())
+    >>> batch[0].ply
+    1
+
+    A method that returns an array fills `out` if you give it, and otherwise makes a new array. A
+    call that raises has changed no game. Calls release the GIL and use up to `threads` threads, on
+    which no result depends.
+
+    A game that is over stays in its slot, and takes the action -1, until you `reset` it. With
+    `auto_reset`, the step that ends a game also starts the next one; see `before_reset`.
+    """
+
+    OBSERVATION_SHAPE: ClassVar[tuple[int, int, int]] = layout.OBSERVATION_SHAPE
+    """Of one slot: planes, ranks and files, at every BOARD size."""
+    PLANES: ClassVar[Mapping[str, slice]] = layout.PLANES
+    """The planes of an observation, by name."""
+    ACTIONS: ClassVar[int] = _core.ACTIONS
+
+    __slots__ = ("_auto_reset", "_draws", "_games", "_lock", "_n", "_rules", "_seed", "_threads")
+
+    def __init__(
+        self,
+        n: int,
+        rules: Rules | None = None,
+        seed: int = 0,
+        threads: int = 1,
+        *,
+        auto_reset: bool = False,
+    ) -> None:
+        start = Position(rules)
+        self._n = whole_number("the number of games", n, 1, _core.MAX_SLOTS)
+        self._rules = start.rules
+        self._seed = whole_number("seed", seed, 0, MAX_SEED)
+        self._threads = whole_number("threads", threads, 1, _core.MAX_THREADS)
+        self._auto_reset = instance("auto_reset", auto_reset, bool)
+        self._games = _core.games_new(self._n, start, self._threads, auto_reset, chosen_isa())
+        self._draws = 0
+        self._lock = threading.Lock()
+
+    @classmethod
+    def from_positions(
+        cls,
+        positions: Iterable[Position],
+        seed: int = 0,
+        threads: int = 1,
+        *,
+        auto_reset: bool = False,
+    ) -> Batch:
+        """A batch with these positions in its slots. They must all have the same rules."""
+        given = list(positions)
+        rules = instance("slot 0: the position", given[0], Position).rules if given else None
+        batch = cls(len(given), rules, seed, threads, auto_reset=auto_reset)
+        for slot, position in enumerate(given):
+            batch._put(slot, position)
+        return batch
+
+    @property
+    def rules(self) -> Rules:
+        return self._rules
+
+    def __len__(self) -> int:
+        return self._n
+
+    def __getitem__(self, slot: SupportsIndex) -> Position:
+        return _core.games_get(self._games, Position, to_slot(operator.index(slot), self._n))
+
+    def __setitem__(self, slot: SupportsIndex, position: Position) -> None:
+        self._put(to_slot(operator.index(slot), self._n), position)
+
+    def _put(self, slot: int, position: Position) -> None:
+        if not isinstance(position, Position):
+            instance(f"slot {slot}: the position", position, Position)
+        try:
+            _core.games_set(self._games, slot, position)
+        except TilecodeError as error:
+            raise TilecodeError(
+                f"{error}: {position.rules.text()}, not {self._rules.text()}"
+            ) from None
+
+    def __iter__(self) -> Iterator[Position]:
+        return (self[slot] for slot in range(self._n))
+
+    def observations(
+        self, out: NDArray[np.uint8] | None = None, *, player: Player | None = None
+    ) -> NDArray[np.uint8]:
+        """Shape (n, 21, 8, 8): each position from its mover's side, or else from `player`'s.
+
+        `PLANES` names the planes. A game that is over has no mover, and is seen from B's side.
+        """
+        viewer = -1 if player is None else whole_number("player", player, Player.A, Player.B)
+        output = Output(out, (self._n, *layout.OBSERVATION_SHAPE), np.uint8)
+        _core.games_observations(self._games, output.buffer, viewer)
+        return output.filled()
+
+    def masks(self, out: NDArray[np.bool_] | None = None) -> NDArray[np.bool_]:
+        """Shape (n, 1361): whether each action is legal. None is in a game that is over."""
+        output = Output(out, (self._n, _core.ACTIONS), np.bool_)
+        _core.games_masks(self._games, output.buffer)
+        return output.filled()
+
+    def movers(self, out: NDArray[np.int8] | None = None) -> NDArray[np.int8]:
+        """Shape (n,): 0 where A is to move, 1 where B is, and -1 where the game is over."""
+        output = Output(out, (self._n,), np.int8)
+        _core.games_movers(self._games, output.buffer)
+        return output.filled()
+
+    def points(self, out: NDArray[np.int32] | None = None) -> NDArray[np.int32]:
+        """Shape (n, 2): A's and B's, komi included."""
+        output = Output(out, (self._n, 2), np.int32)
+        _core.games_points(self._games, output.buffer)
+        return output.filled()
+
+    def random_actions(self, out: NDArray[np.int32] | None = None) -> NDArray[np.int32]:
+        """Shape (n,): a uniformly random legal action for each slot; -1 where the game is over.
+
+        Each depends only on the seed, the slot's number and position, and the count of calls.
+        """
+        output = Output(out, (self._n,), np.int32)
+        with self._lock:
+            draw = self._draws
+            self._draws += 1
+        _core.games_random_actions(self._games, output.buffer, self._seed, draw)
+        return output.filled()
+
+    def step(
+        self,
+        actions: ArrayLike | Sequence[MoveLike],
+        out: tuple[NDArray[np.float32], NDArray[np.bool_]] | None = None,
+    ) -> Step:
+        """Play one action in each slot, and all that follows it. `out` may be an earlier result.
+
+        Raises IllegalMoveError, which names the first slot at fault, before any move is played.
+        """
+        if out is not None and not (isinstance(out, tuple | list) and len(out) == 2):
+            raise TypeError("out must be a pair of arrays: (rewards, done)")
+        rewards = Output(out and out[0], (self._n, 2), np.float32, "rewards in out")
+        done = Output(out and out[1], (self._n,), np.bool_, "done in out")
+        _core.games_step(self._games, to_actions(actions, self._n), rewards.buffer, done.buffer)
+        return Step(rewards.filled(), done.filled())
+
+    def reset(self, slots: ArrayLike | None = None) -> None:
+        """Start a new game in every slot, or in those given by number or by flags like `done`."""
+        chosen = np.ones(self._n, np.bool_) if slots is None else to_chosen(slots, self._n)
+        _core.games_reset(self._games, chosen)
+
+    def before_reset(self) -> Batch:
+        """A copy without auto-reset, which has the final position wherever the last step reset."""
+        batch = Batch(1, self._rules, self._seed, self._threads)
+        batch._n, batch._games = self._n, _core.games_before_reset(self._games)
+        batch._draws = self._draws
+        return batch
+
+    def __getstate__(self) -> tuple[Any, ...]:
+        finals = enumerate(self.before_reset()) if self._auto_reset else ()
+        ended = {slot: final for slot, final in finals if final != self[slot]}
+        return list(self), ended, self._seed, self._threads, self._auto_reset, self._draws
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        positions, ended, seed, threads, auto_reset, draws = state
+        Batch.__init__(
+            self, len(positions), positions[0].rules, seed, threads, auto_reset=auto_reset
+        )
+        self._draws = draws
+        if ended:  # A step over the final positions notes them again.
+            for slot, final in ended.items():
+                self[slot] = final
+            self.step(self.random_actions())
+            self._draws = draws
+        for slot, position in enumerate(positions):
+            self[slot] = position
+
+    def __repr__(self) -> str:
+        return (
+            f"Batch({self._n}, {self._rules!r}, seed={self._seed}, threads={self._threads}, "
+            f"auto_reset={self._auto_reset})"
+        )

@@ -1,0 +1,69 @@
+"""What the three adapters have in common."""
+
+from __future__ import annotations
+
+import warnings
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from tilecode import Batch, Game, IllegalMoveError, Player, Position, Rules, TilecodeError
+from tilecode._checks import instance
+from tilecode.envs._image import draw
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+RENDER_MODES = ("human", "ansi", "rgb_array")
+RENDER_FPS = 2
+
+
+def to_rules(rules: Rules | str) -> Rules:
+    return Rules.from_text(rules) if isinstance(rules, str) else instance("rules", rules, Rules)
+
+
+def to_render_mode(mode: str | None) -> str | None:
+    if mode is not None and mode not in RENDER_MODES:
+        raise TilecodeError(f"render_mode must be {', '.join(RENDER_MODES)} or None, not {mode!r}")
+    return mode
+
+
+def render(position: Position, mode: str | None) -> str | NDArray[np.uint8] | None:
+    if mode == "human":
+        print(position, end="\n\n")
+    elif mode == "ansi":
+        return str(position)
+    elif mode == "rgb_array":
+        return draw(position)
+    return None
+
+
+def outcome(winner: Player | None, player: Player) -> float:
+    return 0.0 if winner is None else 1.0 if winner == player else -1.0
+
+
+def forfeit(game: Game, player: Player, error: IllegalMoveError) -> dict[str, str]:
+    """End the game for an illegal action, with a warning. Returns what to add to `info`."""
+    warnings.warn("an illegal action forfeits the game; choose by the action mask", stacklevel=3)
+    game.forfeit(player)
+    return {"illegal_action": str(error)}
+
+
+def observation(position: Position, player: Player) -> NDArray[np.uint8]:
+    slot = Batch.from_positions([position])
+    return slot.observations(player=player).reshape(Batch.OBSERVATION_SHAPE)
+
+
+def highest_observation() -> NDArray[np.uint8]:
+    """The same under all rules, so that a policy trained under some loads under others."""
+    highest = np.ones(Batch.OBSERVATION_SHAPE, np.uint8)
+    highest[Batch.PLANES["counts"]] = np.iinfo(np.uint8).max
+    return highest
+
+
+def action_mask(game: Game, player: Player) -> NDArray[np.int8]:
+    """In the dtype that `Discrete.sample` requires. Only the mover has legal actions."""
+    mask = np.zeros(Batch.ACTIONS, np.int8)
+    if game.position.mover == player and not game.is_over:
+        mask[game.position.legal_actions()] = 1
+    return mask

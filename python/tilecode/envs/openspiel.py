@@ -1,0 +1,116 @@
+"""The game for OpenSpiel. Importing this registers it as `python_tilecode`.
+
+Its parameters are the five settings, as in `pyspiel.load_game("python_tilecode(size=6,komi=1)")`.
+Player 0 is A. A state's `position` is its tilecode Position.
+"""
+
+from __future__ import annotations
+
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+
+from tilecode import Batch, Move, Player, Position, Rules, TilecodeError, _core
+from tilecode._extras import require
+from tilecode.envs import _shared
+
+require("openspiel", "pyspiel")
+
+import pyspiel  # noqa: E402
+from open_spiel.python.observation import IIGObserverForPublicInfoGame  # noqa: E402
+
+__all__ = ["TilecodeGame", "TilecodeState"]
+
+_GAME_TYPE = pyspiel.GameType(
+    short_name="python_tilecode",
+    long_name="Python tilecode",
+    dynamics=pyspiel.GameType.Dynamics.SEQUENTIAL,
+    chance_mode=pyspiel.GameType.ChanceMode.DETERMINISTIC,
+    information=pyspiel.GameType.Information.PERFECT_INFORMATION,
+    utility=pyspiel.GameType.Utility.ZERO_SUM,
+    reward_model=pyspiel.GameType.RewardModel.TERMINAL,
+    max_num_players=2,
+    min_num_players=2,
+    provides_information_state_string=True,
+    provides_information_state_tensor=False,
+    provides_observation_string=True,
+    provides_observation_tensor=True,
+    parameter_specification=asdict(Rules()),
+)
+
+
+class TilecodeGame(pyspiel.Game):  # type: ignore[misc]
+    """Make one with `pyspiel.load_game`."""
+
+    def __init__(self, params: dict[str, int] | None = None) -> None:
+        rules = Rules(**(params or {}))
+        info = pyspiel.GameInfo(
+            num_distinct_actions=Batch.ACTIONS,
+            max_chance_outcomes=0,
+            num_players=2,
+            min_utility=-1.0,
+            max_utility=1.0,
+            utility_sum=0.0,
+            max_game_length=_core.PICKS + 2 * rules.turns,
+        )
+        super().__init__(_GAME_TYPE, info, asdict(rules))
+
+    def new_initial_state(self) -> TilecodeState:
+        return TilecodeState(self)
+
+    def make_py_observer(self, iig_obs_type: Any = None, params: Any = None) -> Any:
+        if iig_obs_type is None or (iig_obs_type.public_info and not iig_obs_type.perfect_recall):
+            return _Observer(params)
+        return IIGObserverForPublicInfoGame(iig_obs_type, params)
+
+
+class TilecodeState(pyspiel.State):  # type: ignore[misc]
+    """An illegal action raises IllegalMoveError and changes nothing."""
+
+    def __init__(self, game: TilecodeGame) -> None:
+        super().__init__(game)
+        self.position = Position(Rules(**game.get_parameters()))
+
+    def current_player(self) -> int:
+        mover = self.position.mover
+        return int(pyspiel.PlayerId.TERMINAL if mover is None else mover)
+
+    def is_terminal(self) -> bool:
+        return self.position.is_over
+
+    def returns(self) -> list[float]:
+        return [_shared.outcome(self.position.winner, player) for player in Player]
+
+    def _legal_actions(self, player: int) -> list[int]:
+        actions: list[int] = self.position.legal_actions().tolist()
+        return actions
+
+    def _apply_action(self, action: int) -> None:
+        self.position = self.position.play(action)
+
+    def _action_to_string(self, player: int, action: int) -> str:
+        return str(Move(action))
+
+    def __str__(self) -> str:
+        return self.position.text()
+
+
+class _Observer:
+    """OpenSpiel's PyObserver: `dict` holds a view of the flat `tensor`."""
+
+    def __init__(self, params: Any) -> None:
+        if params:
+            raise TilecodeError(f"observations have no parameters, but were given {params}")
+        planes = np.zeros(Batch.OBSERVATION_SHAPE, np.float32)
+        self.tensor = planes.reshape(-1)
+        self.dict = {"observation": planes}
+
+    def set_from(self, state: TilecodeState, player: int) -> None:
+        self.dict["observation"][...] = _shared.observation(state.position, Player(player))
+
+    def string_from(self, state: TilecodeState, player: int) -> str:
+        return state.position.text()
+
+
+pyspiel.register_game(_GAME_TYPE, TilecodeGame)

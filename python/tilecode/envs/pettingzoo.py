@@ -1,0 +1,134 @@
+"""The game as a PettingZoo AEC environment: `env()`."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, SupportsIndex
+
+import numpy as np
+
+from tilecode import Batch, Game, IllegalMoveError, Move, Player, Position, Rules
+from tilecode._checks import instance
+from tilecode._extras import require
+from tilecode.envs import _shared
+
+require("pettingzoo", "pettingzoo")
+
+from gymnasium import logger, spaces  # noqa: E402
+from pettingzoo import AECEnv  # noqa: E402
+from pettingzoo.utils.wrappers import OrderEnforcingWrapper  # noqa: E402
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+__all__ = ["env", "raw_env"]
+
+_PLAYERS = {"player_0": Player.A, "player_1": Player.B}
+
+
+def env(
+    rules: Rules | str = "standard", *, strict: bool = False, render_mode: str | None = None
+) -> AECEnv:
+    """`raw_env`, wrapped so that using it before `reset` is a clear error."""
+    return OrderEnforcingWrapper(raw_env(rules, strict=strict, render_mode=render_mode))
+
+
+class raw_env(AECEnv):  # type: ignore[misc]  # noqa: N801 (PettingZoo's own name for it)
+    """`player_0` is A and `player_1` is B, who acts twice in a row when the writing ends.
+
+    An observation is a dict of "observation", as `Batch` gives it from that agent's side, and
+    "action_mask". The last move pays 1 and -1, or 0 for a draw. The game has no chance, so
+    `reset` ignores its seed.
+
+    As in PettingZoo's own board games, an illegal action forfeits, with a warning. That agent's
+    `info["illegal_action"]` names the rule. With `strict` it raises instead.
+    """
+
+    metadata = {  # noqa: RUF012
+        "name": "tilecode_v0",
+        "render_modes": list(_shared.RENDER_MODES),
+        "render_fps": _shared.RENDER_FPS,
+        "is_parallelizable": False,
+    }
+
+    def __init__(
+        self,
+        rules: Rules | str = "standard",
+        *,
+        strict: bool = False,
+        render_mode: str | None = None,
+    ) -> None:
+        super().__init__()
+        self.game = Game(Position(_shared.to_rules(rules)))
+        """The episode so far, to read or to save as a record."""
+        self.render_mode = _shared.to_render_mode(render_mode)
+        self._strict = instance("strict", strict, bool)
+        self.possible_agents = list(_PLAYERS)
+        self.state_space = spaces.Box(0, _shared.highest_observation(), dtype=np.uint8)
+        self.action_spaces = {agent: spaces.Discrete(Batch.ACTIONS) for agent in _PLAYERS}
+        self.observation_spaces = {
+            agent: spaces.Dict(
+                observation=spaces.Box(0, _shared.highest_observation(), dtype=np.uint8),
+                action_mask=spaces.Box(0, 1, (Batch.ACTIONS,), np.int8),
+            )
+            for agent in _PLAYERS
+        }
+
+    def observation_space(self, agent: str) -> spaces.Space[Any]:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> spaces.Space[Any]:
+        return self.action_spaces[agent]
+
+    def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+        self.game = Game(self.game.start)
+        self.agents = list(_PLAYERS)
+        self.rewards = dict.fromkeys(_PLAYERS, 0.0)
+        self._cumulative_rewards = dict.fromkeys(_PLAYERS, 0.0)
+        self.terminations = dict.fromkeys(_PLAYERS, False)
+        self.truncations = dict.fromkeys(_PLAYERS, False)
+        self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in _PLAYERS}
+        self._follow_game()
+
+    def step(self, action: SupportsIndex | None) -> None:
+        if self.terminations[self.agent_selection] or self.truncations[self.agent_selection]:
+            self._was_dead_step(action)
+            return
+        if action is None:
+            raise TypeError(f"{self.agent_selection} is still playing, so None is not an action")
+        agent, move = self.agent_selection, Move(action)
+        try:
+            self.game.play(move)
+        except IllegalMoveError as error:
+            if self._strict:
+                raise
+            self.infos[agent] = _shared.forfeit(self.game, _PLAYERS[agent], error)
+        self._follow_game()
+
+    def observe(self, agent: str) -> dict[str, NDArray[Any]]:
+        return {
+            "observation": _shared.observation(self.game.position, _PLAYERS[agent]),
+            "action_mask": _shared.action_mask(self.game, _PLAYERS[agent]),
+        }
+
+    def state(self) -> NDArray[np.uint8]:
+        """Nothing is hidden, so this is A's observation."""
+        return _shared.observation(self.game.position, Player.A)
+
+    def render(self) -> str | NDArray[np.uint8] | None:
+        if self.render_mode is None:
+            logger.warn("render() does nothing, because no render_mode was given.")
+        return _shared.render(self.game.position, self.render_mode)
+
+    def close(self) -> None:
+        """There is nothing to release."""
+
+    def _follow_game(self) -> None:
+        mover = self.game.position.mover
+        self.agent_selection: str = self.possible_agents[Player.B if mover is None else mover]
+        if self.game.is_over:
+            for agent, player in _PLAYERS.items():
+                self.rewards[agent] = _shared.outcome(self.game.winner, player)
+                self.terminations[agent] = True
+            self._accumulate_rewards()
+        if self.render_mode == "human":
+            self.render()
