@@ -1,0 +1,1 @@
+"""The balance report: `census` counts, `summary` estimates, and `page` shows."""

@@ -1,0 +1,124 @@
+"""Replays every game of a self-play folder, and keeps only sums."""
+
+from __future__ import annotations
+
+from collections import Counter, deque
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from tilecode import _core
+from tilecode._core import IllegalMoveError
+from tilecode._position import Position
+from tilecode._selfplay.folder import Folder, damaged
+from tilecode._selfplay.shard import DRAW, schema_of
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+    from numpy.typing import NDArray
+
+# In the order of the enumerations in cpp/bindings/census.hpp.
+MECHANISMS = ("size_event", "ring_event", "size_hack", "ring_hack", "sub", "patch", "pass", "write")
+SQUARE_MAPS = ("placed", "overwritten", "burned", "hacked", "subbed", "left")
+FAMILIES = ("capture", "defect", "reshape", "renew")
+LEVEL = 2
+"""A sign is 0 where A is ahead, 1 where B is, and this where they are level."""
+
+MAX_THREADS = 8
+"""Each holds a few megabytes, and one thread's reading cannot feed many more."""
+
+_COLUMNS = ("game", "actions", "points_a", "points_b", "winner", "forfeit")
+
+
+@dataclass(slots=True)
+class Census:
+    """Sums over the games that were played to the end."""
+
+    forfeits: int = 0
+    endings: Counter[tuple[int, int]] = field(default_factory=Counter)
+    """Games by A's points less B's, and by the sign of the tiles on the BOARD."""
+    lead_changes: Counter[int] = field(default_factory=Counter)
+    sums: dict[str, NDArray[np.int64]] = field(default_factory=dict)
+    """`points` by player, and the tables of the native Census."""
+
+    @property
+    def games(self) -> int:
+        return self.endings.total()
+
+    def merge(self, other: Census) -> None:
+        self.forfeits += other.forfeits
+        self.endings.update(other.endings)
+        self.lead_changes.update(other.lead_changes)
+        for name, table in other.sums.items():
+            self.sums[name] = self.sums.get(name, 0) + table
+
+
+def take_census(folder: Folder, threads: int, advance: Callable[[int], None]) -> Census:
+    """Calls `advance` with each number of games read. Raises TilecodeError for a damaged shard."""
+    start, total = Position(folder.rules), Census()
+    schema = schema_of(folder.settings)
+    threads = min(threads, MAX_THREADS)
+    pending: deque[Future[Census]] = deque()
+
+    def collect(leave: int) -> None:
+        while len(pending) > leave:
+            part = pending.popleft().result()
+            total.merge(part)
+            advance(part.games + part.forfeits)
+
+    with ThreadPoolExecutor(threads) as pool:
+        for shard in folder.shards:
+            for rows in shard.batches(_COLUMNS):
+                if any(rows[name].type != schema.field(name).type for name in _COLUMNS):
+                    raise damaged(shard.path, "a column has another type")
+                pending.append(pool.submit(_count, start, rows, shard.path))
+                collect(leave=threads)
+        collect(leave=0)
+    return total
+
+
+def _count(start: Position, rows: pa.RecordBatch, path: Path) -> Census:
+    played = (
+        rows.filter(rows["forfeit"].is_null()) if rows["forfeit"].null_count < len(rows) else rows
+    )
+    if not len(played):
+        return Census(forfeits=len(rows))
+    numbers = _values(played["game"], path)
+
+    def require(sound: NDArray[np.bool_], cause: str) -> None:
+        if not sound.all():
+            raise damaged(path, f"in game {numbers[sound.argmin()]}, {cause}")
+
+    plies = _core.PICKS + 2 * start.rules.turns
+    offsets = _values(played["actions"].offsets, path)
+    require(np.diff(offsets) == plies, f"there are not {plies} actions")
+    actions = _values(played["actions"].values[offsets[0] : offsets[-1]], path).reshape(-1, plies)
+    try:
+        sums, endings = _core.census(start, actions, numbers.tolist())
+    except IllegalMoveError as error:
+        raise damaged(path, str(error)) from None
+    a, b, result, tiles, lead_changes = endings.T
+    require(
+        (a == _values(played["points_a"], path))
+        & (b == _values(played["points_b"], path))
+        & (np.where(result == LEVEL, DRAW, result) == _values(played["winner"], path)),
+        "the actions do not lead to the stored result",
+    )
+    return Census(
+        len(rows) - len(played),
+        Counter(zip((a - b).tolist(), tiles.tolist(), strict=True)),
+        Counter(lead_changes.tolist()),
+        sums | {"points": endings[:, :2].sum(axis=0, dtype=np.int64)},
+    )
+
+
+def _values(column: pa.Array, path: Path) -> NDArray[Any]:
+    """As `to_numpy`, which would import pandas if it is installed."""
+    if column.null_count:
+        raise damaged(path, "a value is missing")
+    dtype = np.dtype(str(column.type))
+    return np.frombuffer(column.buffers()[1], dtype, len(column), column.offset * dtype.itemsize)

@@ -1,0 +1,32 @@
+"""Writes self-play folders of chosen games, without worker processes."""
+
+import tilecode as tc
+from tilecode import _core
+from tilecode._selfplay.folder import shard_name
+from tilecode._selfplay.games import Forfeit, Outcome
+from tilecode._selfplay.settings import Engine, SelfPlay, Settings
+from tilecode._selfplay.shard import ShardEncoder
+
+TINY = tc.Rules(size=4, stock=4, event=3, patch=1, komi=1)
+
+
+def random_actions(rules, games, seed=0):
+    return _core.random_games(tc.Position(rules), seed, 0, games, 0)[0].tolist()
+
+
+def write_folder(path, rules, games, players=("random", "random"), shard_size=1000):
+    """`games` are lists of actions. B forfeits one that stops short."""
+    path.mkdir()
+    settings = Settings(SelfPlay(players, 0, rules), Engine("0", "0", "0"))
+    for first in range(0, len(games), shard_size):
+        encoder = ShardEncoder(settings, first)
+        for number, actions in enumerate(games[first : first + shard_size], first):
+            end = tc.Position(rules)
+            for action in actions:
+                end = end.play(action)
+            forfeit = None if end.is_over else Forfeit(tc.Player.B, "crash")
+            winner = tc.Player.A if forfeit else end.winner
+            encoder.add(Outcome(number, players, tuple(actions), end.points, winner, forfeit, ""))
+        shard = encoder.finish()
+        (path / shard_name(shard.numbers)).write_bytes(shard.data)
+    return path
