@@ -1,0 +1,119 @@
+"""`tilecode analyse`."""
+
+import json
+import textwrap
+from collections.abc import Iterator, Sequence
+from typing import Annotated
+
+import typer
+
+from tilecode._cli.source import GameNumber, Ply, Source, load
+from tilecode._game import Game
+from tilecode._machine.machine import Machine, Variation
+from tilecode._narrate import printable
+from tilecode._pieces import PLAYERS
+from tilecode._position import Position
+from tilecode._review import Review, Verdict, review
+from tilecode._review.grade import DEFAULT_LEVEL
+from tilecode._review.result import GRADES, describe_variation
+
+_POSITION_LEVEL = 8
+_WIDTH = 79
+
+
+def analyse(
+    source: Source,
+    game: GameNumber = None,
+    ply: Ply = None,
+    lines: Annotated[
+        int, typer.Option(min=1, metavar="N", help="How many lines to give for a position.")
+    ] = 3,
+    level: Annotated[
+        int | None,
+        typer.Option(
+            metavar="N",
+            help=f"The machine's level; else {_POSITION_LEVEL} for a position, "
+            f"and {DEFAULT_LEVEL} for a game.",
+        ),
+    ] = None,
+    seconds: Annotated[
+        float | None,
+        typer.Option(metavar="S", help="Time for each search, in place of the level's."),
+    ] = None,
+    nodes: Annotated[
+        int | None,
+        typer.Option(metavar="N", help="Nodes for each search, in place of the level's."),
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the results as JSON.")] = False,
+) -> None:
+    """Give the best lines in a position, or grade every move of a game."""
+    found = load(source, game, ply)
+    if isinstance(found, Game):
+        machine = Machine(DEFAULT_LEVEL if level is None else level)
+        graded = _review_with_bar(found, machine, seconds, nodes)
+        if as_json:
+            print(json.dumps({"tags": found.tags, "result": found.result, **graded.as_dict()}))
+        else:
+            print(*_review_rows(found, graded), sep="\n")
+        return
+    machine = Machine(_POSITION_LEVEL if level is None else level)
+    best = [] if found.is_over else machine.analyse(found, lines, seconds=seconds, nodes=nodes)
+    if as_json:
+        mover = None if found.mover is None else found.mover.name
+        described = list(map(describe_variation, best))
+        print(json.dumps({"position": found.text(), "mover": mover, "lines": described}))
+    else:
+        print(*_line_rows(found, best), sep="\n")
+
+
+def _review_with_bar(
+    game: Game, machine: Machine, seconds: float | None, nodes: int | None
+) -> Review:
+    from rich.console import Console
+    from rich.progress import Progress
+
+    console = Console(stderr=True)
+    with Progress(
+        console=console, transient=True, redirect_stdout=False, disable=not console.is_terminal
+    ) as bar:
+        task = bar.add_task("Reviewing", total=len(game.moves))
+        return review(
+            game, machine, seconds=seconds, nodes=nodes, progress=lambda *_: bar.advance(task)
+        )
+
+
+def _moves(line: Variation) -> str:
+    return " ".join(map(str, line.moves))
+
+
+def _line_rows(position: Position, lines: Sequence[Variation]) -> Iterator[str]:
+    yield position.status
+    if lines:
+        yield f"\n{position.mover}'s chance   lead  line"
+    for line in lines:
+        yield f"{line.chance:>10.0%}{line.points:>+7.1f}  {_moves(line)}"
+
+
+def _review_rows(game: Game, graded: Review) -> Iterator[str]:
+    yield "ply  move          grade       A's chance after"
+    for verdict, chance in zip(graded.verdicts, graded.chances[1:], strict=True):
+        move = f"{verdict.player} {verdict.move}"
+        bar = "#" * round(20 * chance)
+        yield f"{verdict.position.ply:>3}  {move:<14}{verdict.grade:<12}{chance:>4.0%} |{bar:<20}|"
+        if verdict.reason:
+            yield from _fault_rows(verdict)
+    yield "\n " + "".join(f"{grade:>{len(grade) + 2}}" for grade in GRADES)
+    for player in PLAYERS:
+        counts = "".join(f"{n:>{len(grade) + 2}}" for grade, n in graded.counts(player).items())
+        yield f"{player}{counts}  {printable(game.tags.get(player.name, ''))}".rstrip()
+
+
+def _fault_rows(verdict: Verdict) -> Iterator[str]:
+    for text in (
+        f"{verdict.player}'s chance falls from {verdict.best.chance:.0%} to "
+        f"{verdict.played.chance:.0%}, and it costs {verdict.points_lost:.1f} points.",
+        str(verdict.reason),
+        f"Played: {_moves(verdict.played)}",
+        f"Better: {_moves(verdict.best)}",
+    ):
+        yield from textwrap.wrap(text, _WIDTH, initial_indent=" " * 7, subsequent_indent=" " * 9)

@@ -1,0 +1,42 @@
+"""`tilecode engine`."""
+
+import os
+from typing import Annotated
+
+import typer
+
+from tilecode._core import MAX_THREADS
+from tilecode._machine.machine import Machine
+
+_INPUT, _OUTPUT = 0, 1
+
+
+def engine(
+    level: Annotated[
+        int, typer.Option(metavar="N", help="The level of a search that names none.")
+    ] = 8,
+    seed: Annotated[
+        int, typer.Option(metavar="S", help="The seed of a search that names none.")
+    ] = 0,
+    threads: Annotated[
+        int,
+        typer.Option(
+            min=1, max=MAX_THREADS, metavar="N", help="Searches that run at once; the rest wait."
+        ),
+    ] = 8,
+    batch: Annotated[
+        bool,
+        typer.Option("--batch", help="For a file of requests: finish every search before ending."),
+    ] = False,
+) -> None:
+    """Answer JSON Lines requests on standard input."""
+    from tilecode._protocol.server import Server
+
+    with os.fdopen(_INPUT, "rb", closefd=False) as requests:
+        Server(_write, Machine(level, seed), threads, batch).serve(requests)
+
+
+def _write(line: bytes) -> None:
+    """Past `sys.stdout`, whose lock a search's thread must not hold when Python exits."""
+    while line:
+        line = line[os.write(_OUTPUT, line) :]

@@ -1,0 +1,47 @@
+"""`tilecode play`: serves the game and opens it in the browser."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+DEFAULT_PORT = 8453
+
+
+def play(
+    port: Annotated[
+        int, typer.Option(min=0, max=65535, metavar="N", help="The port; 0 takes any free one.")
+    ] = DEFAULT_PORT,
+    host: Annotated[
+        str,
+        typer.Option(
+            metavar="ADDRESS", help="Where to listen; 0.0.0.0 lets in friends on your network."
+        ),
+    ] = "127.0.0.1",
+    public_url: Annotated[
+        str | None,
+        typer.Option(metavar="URL", help="The address of a tunnel or proxy, for friends' links."),
+    ] = None,
+    data: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="Keep saved games here, not in your data folder."),
+    ] = None,
+    opponent: Annotated[
+        str | None,
+        typer.Option(metavar="PLAYER", help="Offer this PLAYER, such as your own bot, to play."),
+    ] = None,
+    no_browser: Annotated[
+        bool, typer.Option("--no-browser", help="Only print the game's address.")
+    ] = False,
+) -> None:
+    """Serve the game and open it in the browser."""
+    from tilecode._web.server import serve
+
+    serve(
+        host=host,
+        port=port,
+        public_url=public_url,
+        data=data,
+        opponent=opponent,
+        open_browser=not no_browser,
+    )

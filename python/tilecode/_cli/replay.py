@@ -1,0 +1,43 @@
+"""`tilecode replay`."""
+
+import json
+import sys
+from typing import Annotated, Any
+
+import typer
+
+from tilecode._frame import describe_frame
+from tilecode._game import Game
+from tilecode._narrate import printable
+from tilecode._record.lines import name_of
+from tilecode._record.read import read_games
+
+
+def replay(
+    file: Annotated[str, typer.Argument(metavar="FILE", help="Records; - is standard input.")],
+    trace: Annotated[bool, typer.Option("--trace", help="Print each game's stack too.")] = False,
+    as_json: Annotated[bool, typer.Option("--json", help="Print a JSON object a game.")] = False,
+) -> None:
+    """Check every game of a file, and print its last position."""
+    number = 0
+    for number, game in enumerate(read_games(file), 1):
+        if as_json:
+            print(json.dumps(_describe_game(number, game, trace)))
+        else:
+            print(*(game.trace if trace else ()), game.position.text(), sep="\n")
+    if not number:
+        print(f"There are no games in {printable(name_of(file))}.", file=sys.stderr)
+
+
+def _describe_game(number: int, game: Game, trace: bool) -> dict[str, Any]:
+    return {
+        "game": number,
+        "tags": game.tags,
+        "start": game.start.text(),
+        "moves": [str(move) for move in game.moves],
+        "position": game.position.text(),
+        "points": game.position.points,
+        "result": game.result,
+        "termination": game.termination,
+        **({"trace": [describe_frame(frame) for frame in game.trace]} if trace else {}),
+    }

@@ -1,0 +1,119 @@
+"""`tilecode selfplay`."""
+
+from __future__ import annotations
+
+import json
+import os
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from tilecode._cli import runs
+from tilecode._core import TilecodeError
+from tilecode._narrate import counted, printable
+from tilecode._rules import Rules
+from tilecode._selfplay import DEFAULT_TIMEOUT
+
+if TYPE_CHECKING:
+    from tilecode._selfplay.totals import Totals
+
+
+def selfplay(
+    out: Annotated[
+        Path,
+        typer.Option(
+            metavar="PATH", help="A .tcg file, or a folder of Parquet shards to make or resume."
+        ),
+    ],
+    games: Annotated[int, typer.Option(metavar="N", help="How many games, in all.")] = 100,
+    a: Annotated[
+        str, typer.Option("--a", metavar="PLAYER", help=f"Who plays A: {runs.PLAYER_HELP}.")
+    ] = "level:1",
+    b: Annotated[str, typer.Option("--b", metavar="PLAYER", help="Who plays B.")] = "level:1",
+    seed: runs.SeedOption = 0,
+    rules: runs.RulesOption = "standard",
+    workers: runs.WorkersOption = None,
+    timeout: runs.TimeoutOption = DEFAULT_TIMEOUT,
+    search: Annotated[
+        bool, typer.Option("--search", help="Keep the machine's value and policy at each move.")
+    ] = False,
+    shard_size: Annotated[
+        int | None,
+        typer.Option(metavar="N", help="Games in each shard.  [default: by size and time]"),
+    ] = None,
+    cluster: Annotated[
+        str | None,
+        typer.Option(
+            metavar="ADDRESS|local", help="Play on this Dask scheduler's workers, or start some."
+        ),
+    ] = None,
+    force: runs.ForceOption = False,
+    as_json: runs.JsonOption = False,
+) -> None:
+    """Play games between two PLAYERs into a record file, or a folder of Parquet shards."""
+    from tilecode._cli.bar import Bar
+    from tilecode._selfplay.bulk import play_to_file, play_to_folder
+    from tilecode._selfplay.interrupts import Interrupted
+    from tilecode._selfplay.settings import SelfPlay
+
+    to_file = out.suffix.lower() == ".tcg"
+    if to_file and (search or shard_size is not None or cluster is not None):
+        option = "--search" if search else "--shard-size" if cluster is None else "--cluster"
+        raise TilecodeError(f"{option} needs a folder of shards for --out, not a .tcg file")
+    if force and not to_file:
+        raise TilecodeError(
+            "--force replaces only a .tcg file; a folder is resumed, so remove it to start again"
+        )
+    if str(out) == "-":
+        raise TilecodeError("--out needs a .tcg file or a folder; it cannot be standard output")
+    # Arrow's own allocator keeps tens of megabytes for each thread, and more as a run goes on.
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
+    schedule = SelfPlay((a, b), seed, Rules.from_text(rules), search)
+
+    def report(totals: Totals, interrupted: bool) -> None:
+        if as_json:
+            run = {"out": str(out), "a": a, "b": b, "seed": seed, "rules": schedule.rules.text()}
+            print(json.dumps(run | asdict(totals) | {"interrupted": interrupted}))
+        elif totals.games:
+            print(_summary(totals, printable(str(out))))
+        elif not interrupted:
+            print(f"{printable(str(out))} holds {counted(totals.kept, 'game')} already.")
+
+    try:
+        with Bar(games) as bar:
+            if to_file:
+                totals = play_to_file(
+                    schedule,
+                    games,
+                    out,
+                    workers=workers,
+                    timeout=timeout,
+                    overwrite=force,
+                    progress=bar,
+                )
+            else:
+                totals = play_to_folder(
+                    schedule,
+                    games,
+                    out,
+                    workers=workers,
+                    timeout=timeout,
+                    shard_size=shard_size,
+                    cluster=cluster,
+                    progress=bar,
+                )
+    except Interrupted as interruption:
+        report(interruption.result, interrupted=True)
+        raise
+    report(totals, interrupted=False)
+
+
+def _summary(totals: Totals, out: str) -> str:
+    forfeits = f" ({totals.forfeits} by forfeit)" if totals.forfeits else ""
+    in_all = f" It now holds {totals.kept + totals.games}." if totals.kept else ""
+    return (
+        f"Wrote {counted(totals.games, 'game')} to {out} in {totals.seconds:.1f} s: "
+        f"A won {totals.a_wins}, B won {totals.b_wins}, {totals.draws} drawn{forfeits}.{in_all}"
+    )

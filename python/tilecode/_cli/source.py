@@ -1,0 +1,92 @@
+"""The POSITION|FILE argument that `show` and `analyse` share."""
+
+import os
+import sys
+from collections.abc import Iterator
+from itertools import chain, islice
+from typing import Annotated
+
+import typer
+
+from tilecode._core import TilecodeError
+from tilecode._game import Game
+from tilecode._narrate import counted, printable
+from tilecode._position import Position
+from tilecode._record.lines import MAX_LINE, lines_of_file, name_of
+from tilecode._record.read import games_in
+from tilecode._rules import PRESETS, Rules
+
+Source = Annotated[
+    str,
+    typer.Argument(
+        metavar="POSITION|FILE",
+        help="A position's text in quotes, a preset's name, or a file that holds a position or "
+        "records. - is standard input.",
+    ),
+]
+GameNumber = Annotated[
+    int | None,
+    typer.Option("--game", min=1, metavar="N", help="Which game of the file; else the first."),
+]
+Ply = Annotated[
+    int | None,
+    typer.Option("--ply", min=0, metavar="N", help="Take the game's position at this ply."),
+]
+
+
+def load(source: str, number: int | None, ply: int | None) -> Position | Game:
+    """What the argument names. With a ply, that position of the game."""
+    found = _find(source, number)
+    if isinstance(found, Position):
+        if number is not None or ply is not None:
+            raise typer.BadParameter("--game and --ply are for a record, and this is a position")
+        return found
+    if ply is None:
+        return found
+    first, last = found.start.ply, found.position.ply
+    if not first <= ply <= last:
+        raise TilecodeError(f"the game runs from ply {first} to {last}, so it has no ply {ply}")
+    return found.positions[ply - first]
+
+
+def _find(source: str, number: int | None) -> Position | Game:
+    # Unlike Path.exists, this does not raise for a text that is too long to be a file's name.
+    if not os.path.exists(source):  # noqa: PTH110
+        if source.lower() in PRESETS:
+            return Position(Rules.named(source))
+        if _is_position(source):
+            return Position.from_text(source)
+    name, lines = name_of(source), lines_of_file(source)
+    head = list(islice(lines, 20))
+    text = "\n".join(line.partition("#")[0] for line in head).strip()
+    if not _is_position(text) or len(text) > MAX_LINE:
+        return _choose(games_in(chain(head, lines), name), name, number)
+    try:
+        return Position.from_text(text)
+    except TilecodeError as error:
+        raise type(error)(f"{name}: {error}") from None
+
+
+def _is_position(text: str) -> bool:
+    """Whether the text is meant as a position, even a mistyped one, and not as a record or path."""
+    text = text.lower().replace("\ufeff", "").lstrip()
+    has_field = "ply=" in text or "board=" in text
+    return (has_field and "[" not in text) or (text.startswith("size=") and " " in text)
+
+
+def _choose(games: Iterator[Game], name: str, number: int | None) -> Game:
+    seen = 0
+    for seen, game in enumerate(games, 1):
+        if seen == (number or 1):
+            if number is None and _has_more(games):
+                note = f"This is the first game in {printable(name)}; --game N chooses another."
+                print(note, file=sys.stderr)
+            return game
+    raise TilecodeError(f"{name} holds {counted(seen, 'game')}, so it has no game {number or 1}")
+
+
+def _has_more(games: Iterator[Game]) -> bool:
+    try:
+        return next(games, None) is not None
+    except TilecodeError:  # A fault in a later game is no reason to refuse this one.
+        return True

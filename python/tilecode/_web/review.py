@@ -1,0 +1,40 @@
+"""A finished game's review as the page draws it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from threading import Event
+
+from tilecode._game import Game
+from tilecode._review import Verdict, review
+from tilecode._web.views import Json, frame_views
+
+
+def review_view(game: Game, progress: Callable[[int, int], object], cancel: Event) -> Json:
+    found = review(game, progress=progress, cancel=cancel)
+    return {
+        "firstPly": game.start.ply,
+        "chances": found.chances,
+        "mistakes": [_mistake_view(verdict) for verdict in found.mistakes],
+    }
+
+
+def _mistake_view(verdict: Verdict) -> Json:
+    reason, position = verdict.reason, verdict.position
+    assert reason is not None  # Every mistake has one.
+    line = Game(position)
+    for move in reason.moves:
+        line.play(move)
+    # The line stops on the frame that the reason is about, so that it stays lit.
+    frames = [frame for frame in line.trace if frame.address >= reason.frames[-1].address]
+    return {
+        "ply": position.ply,
+        "turn": position.turn,
+        "player": verdict.player.name,
+        "move": str(verdict.move),
+        "grade": verdict.grade,
+        "chanceLost": verdict.chance_lost,
+        "better": str(verdict.best.moves[0]),
+        "reason": reason.text,
+        "frames": frame_views(frames, position),
+    }

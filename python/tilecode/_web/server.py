@@ -1,0 +1,103 @@
+"""Starts the server, and says where it is."""
+
+from __future__ import annotations
+
+import errno
+import os
+import socket
+import sys
+import threading
+import webbrowser
+from contextlib import closing, nullcontext
+from pathlib import Path
+
+import platformdirs
+import uvicorn
+
+from tilecode._core import TilecodeError
+from tilecode._web.addresses import Site, read_public_url
+from tilecode._web.app import create_app
+from tilecode._web.lobby import Lobby
+from tilecode._web.store import Store
+from tilecode._web.thinking import Bot
+
+
+class _Server(uvicorn.Server):
+    def __init__(self, lobby: Lobby, site: Site) -> None:
+        config = uvicorn.Config(
+            create_app(lobby, site),
+            log_level="warning",
+            access_log=False,  # Paths hold the secrets of links.
+            lifespan="off",
+            proxy_headers=False,
+            ws_max_size=1024,
+            ws_per_message_deflate=False,
+            timeout_graceful_shutdown=1,
+        )
+        super().__init__(config)
+        self._lobby = lobby
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        self._lobby.stop_thinking()
+        # Here, because after SIGTERM Uvicorn ends the process without unwinding.
+        if self._lobby.bot:
+            self._lobby.bot.close()
+        await super().shutdown(sockets)
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        # IPv4 first, where a name has both kinds of address.
+        family, _, protocol, _, address = min(
+            socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)
+        )
+        both = host == "::" and socket.has_dualstack_ipv6()
+        listener = socket.create_server(
+            (str(address[0]), port), family=family, backlog=2048, dualstack_ipv6=both
+        )
+    except (OSError, UnicodeError) as error:
+        number = getattr(error, "errno", None)
+        if number == errno.EADDRINUSE:
+            raise TilecodeError(
+                f"port {port} is in use, perhaps by another `tilecode play`; stop that one, or "
+                "give another --port (0 takes any free one)"
+            ) from None
+        cause = os.strerror(number) if number and number > 0 else "no such address"
+        raise TilecodeError(f"cannot listen on {host!r}, port {port}: {cause}") from None
+    # asyncio turns off Nagle's delay only on sockets that name their protocol.
+    return socket.socket(family, socket.SOCK_STREAM, protocol, listener.detach())
+
+
+def serve(
+    *,
+    host: str,
+    port: int,
+    public_url: str | None,
+    data: Path | None,
+    opponent: str | None,
+    open_browser: bool,
+) -> None:
+    """Serve until interrupted. The host's address is the one line on standard output."""
+    public = None if public_url is None else read_public_url(public_url)
+    folder = data or platformdirs.user_data_path("tilecode", appauthor=False)
+    with (
+        nullcontext() if opponent is None else closing(Bot(opponent)) as bot,
+        _listen(host, port) as listener,
+        closing(Store(folder)) as store,
+    ):
+        address, port = listener.getsockname()[:2]
+        site = Site(host, address, port, public)
+        url = f"{site.own_url}#host={store.host_key}"
+        reach, bases = site.reach()
+        print(url, flush=True)
+        notes = [
+            "That address is yours alone: it also opens the list of saved games.",
+            "Only this computer can join; --host or --public-url lets a friend in."
+            if reach == "computer"
+            else f"Friends' links begin with {bases[0]}",
+            f"Games are saved in {store.path}. Ctrl-C stops the server.",
+        ]
+        print(*notes, sep="\n", file=sys.stderr, flush=True)
+        if open_browser:  # On a thread, because opening a text-mode browser blocks.
+            threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
+        _Server(Lobby(store, bot), site).run([listener])

@@ -1,0 +1,60 @@
+/** Each player's card: name, points, SUBs and TILES. */
+
+import { byId, fill, html, onPress, set, write } from "./dom.js";
+import { chooseShape, handFor } from "./hand.js";
+import { canMove, counted, isNow, nameOf, SEATS, snapshot, state } from "./state.js";
+import { drawTile, SHAPES } from "./tiles.js";
+
+const cards = SEATS.map((seat) => {
+  const name = html("span", { class: "name" });
+  const facts = html("span", { class: "facts" });
+  const points = html("span", { class: "points" });
+  const tiles = SHAPES.map((shape) =>
+    onPress(html("button", { "data-shape": shape }), () => chooseShape(shape)),
+  );
+  const card = html(
+    "section",
+    { class: `player of-${seat}`, id: `player-${seat}`, "aria-label": `Player ${seat}` },
+    html("header", {}, html("b", { class: "seat" }, seat), name, facts, points),
+    html("div", { class: "stock", role: "group", "aria-label": `${seat}'s TILES` }, ...tiles),
+  );
+  byId("players").append(card);
+  return { seat, card, name, facts, points, tiles };
+});
+
+export function drawPlayers() {
+  const shown = snapshot();
+  const { view, hand } = state;
+  const wanted = canMove() ? handFor(view?.lesson?.move ?? "")?.shape : null;
+  for (const { seat, card, name, facts, points, tiles } of cards) {
+    const seats = view?.result ? [] : (view?.seats ?? []);
+    const isMine = seats.includes(seat) && (seats.length === 1 || view?.mover === seat);
+    const isAway = view?.mode === "friend" && !view.players[seat].isPresent;
+    const picks = shown.picksLeft[seat];
+    const count = picks ? `${counted(picks, "pick")} left` : counted(shown.subs[seat], "SUB");
+    set(card, { "data-to-move": isNow() && view?.mover === seat });
+    write(name, nameOf(seat));
+    write(facts, isAway ? `${count} · away` : count);
+    fill(points, shown.points[seat], () => [
+      String(shown.points[seat]),
+      html("small", {}, shown.points[seat] === 1 ? " point" : " points"),
+    ]);
+    tiles.forEach((button, index) => {
+      const shape = SHAPES[index];
+      const left = shown.stocks[seat][shape];
+      const isHeld = isMine && hand.shape === shape;
+      set(button, {
+        "aria-label": `${shape}, ${left} left`,
+        "aria-pressed": isMine ? isHeld : null,
+        "aria-disabled": !isMine || !left,
+        tabindex: isMine ? 0 : -1,
+        "data-empty": !left,
+        "data-target": isMine && wanted === shape && !isHeld,
+      });
+      fill(button, left, () => [
+        drawTile(seat + shape),
+        html("span", {}, shape, html("b", {}, String(left))),
+      ]);
+    });
+  }
+}

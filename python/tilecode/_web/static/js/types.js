@@ -1,0 +1,124 @@
+/** The shapes of what the server sends. This module has no code. */
+
+/** @typedef {"A" | "B"} Seat */
+/** @typedef {{size: number, stock: number, event: number, patch: number, komi: number}} Settings */
+/** @typedef {Settings & {turns: number}} Rules */
+/** @typedef {{owner: Seat, squares: string[], attached: string[]}} Agent */
+/** @typedef {{owner: Seat, squares: string[], standing: boolean}} Copy */
+/** @typedef {"machine" | "screen" | "friend" | "code" | "machines" | "guide"} Mode */
+
+/**
+ * @typedef {object} Snapshot A tile is its text, such as "AL2".
+ * @property {Record<string, string>} board
+ * @property {(string | null)[][]} code
+ * @property {Record<Seat, Record<string, number>>} stocks
+ * @property {Record<Seat, number>} points
+ * @property {Record<Seat, number>} subs
+ * @property {Record<Seat, number>} picksLeft
+ * @property {number} turn
+ * @property {number} turnsLeft
+ * @property {[string, string][]} flush
+ * @property {Agent[]} agents
+ * @property {Copy[]} copies
+ */
+
+/**
+ * @typedef {object} Frame
+ * @property {number} address
+ * @property {string} op
+ * @property {string} text
+ * @property {number} ply
+ * @property {string[]} squares
+ * @property {string[]} triggers
+ * @property {number | null} line
+ * @property {string | null} slot
+ * @property {Seat | null} player
+ * @property {Snapshot} state
+ */
+
+/** @typedef {Omit<Frame, "state"> & {state: Snapshot | null}} SentFrame Null: it is unchanged. */
+
+/**
+ * @typedef {object} Lesson
+ * @property {string} title
+ * @property {string} story
+ * @property {string} task
+ * @property {string | null} move
+ * @property {number} number
+ * @property {number} of
+ */
+
+/**
+ * @typedef {object} View A game as one link sees it now.
+ * @property {number} version
+ * @property {Mode} mode
+ * @property {Rules} rules
+ * @property {Record<Seat, {name: string, isPerson: boolean, isPresent: boolean}>} players
+ * @property {Seat[]} seats
+ * @property {boolean} isWatcher
+ * @property {{watch: string, friend?: string}} links
+ * @property {string | null} rematch
+ * @property {number} ply
+ * @property {Seat | null} mover
+ * @property {boolean} isWriting
+ * @property {Snapshot} state
+ * @property {{winner: Seat | null, why: string} | null} result
+ * @property {Record<"patch" | "pass" | "fill" | "undo" | "hint", boolean>} may
+ * @property {Lesson | null} lesson
+ * @property {number} reviewed From 0 to 1, while a review runs.
+ */
+
+/** @typedef {{view: View, start: Snapshot | null, kept: number, frames: SentFrame[]}} Update */
+
+/**
+ * @typedef {object} Preview What a draft would do. A refused one has only `refused`.
+ * @property {string | null} refused
+ * @property {Snapshot} [state]
+ * @property {string[]} [misfits]
+ * @property {{op: string, text: string}[]} [facts]
+ * @property {{op: string, line: number | null, squares: string[], tile: string | null}[]} [effects]
+ */
+
+/**
+ * @typedef {object} Mistake
+ * @property {number} ply
+ * @property {number} turn
+ * @property {Seat} player
+ * @property {string} move
+ * @property {string} grade
+ * @property {number} chanceLost
+ * @property {string} better
+ * @property {string} reason
+ * @property {SentFrame[]} frames The line that shows the reason, from before the move.
+ */
+
+/** @typedef {{firstPly: number, chances: number[], mistakes: Mistake[]}} Review */
+
+/**
+ * @typedef {object} Server
+ * @property {string} version
+ * @property {boolean} isHost
+ * @property {"anyone" | "network" | "computer"} reach
+ * @property {string[]} bases
+ * @property {string | null} bot
+ * @property {Record<string, boolean[]>} faces
+ * @property {Record<keyof Settings, [number, number]>} settings
+ * @property {Record<string, Settings>} presets
+ * @property {{rules: Rules, state: Snapshot}} idle
+ * @property {number} nameLength
+ * @property {number} requestBytes
+ */
+
+/**
+ * @typedef {object} Listed
+ * @property {string} link
+ * @property {Mode} mode
+ * @property {Record<Seat, string>} names
+ * @property {number} turn
+ * @property {number} turns
+ * @property {Record<Seat, number>} points
+ * @property {string} result
+ * @property {number} updated
+ */
+
+export {};

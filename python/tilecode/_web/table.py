@@ -1,0 +1,279 @@
+"""One live game: who may do what to it, and what each link is shown."""
+
+from __future__ import annotations
+
+import asyncio
+import copy
+import random
+from collections.abc import AsyncIterator, Callable, Coroutine
+from contextlib import asynccontextmanager
+from dataclasses import asdict, replace
+from typing import Any
+
+from tilecode import _gamecode
+from tilecode._frame import Frame
+from tilecode._game import Game
+from tilecode._move import Move
+from tilecode._narrate import narrate_end
+from tilecode._pieces import PLAYERS, Player
+from tilecode._web import guide, limits
+from tilecode._web.limits import RefusalError
+from tilecode._web.store import WATCHER, Saved, Store
+from tilecode._web.views import Json, frame_views, state_view
+
+MOVED_ON = "the game has moved on since then"
+
+
+def clean_name(name: str) -> str:
+    """A name on one line, without control characters, cut to the limit."""
+    printable = "".join(filter(str.isprintable, " ".join(name.split())))
+    return printable[: limits.NAME_LENGTH].strip()
+
+
+def play_random_picks(game: Game, players: frozenset[Player]) -> None:
+    """Pick at random for as long as the pick is one of these players'."""
+    while not game.is_over and game.position.is_writing and game.position.mover in players:
+        game.play(random.choice(game.position.legal_actions().tolist()))
+
+
+class Table:
+    """A saved game while it is in use. A `link` is an index into `saved.links`."""
+
+    def __init__(self, store: Store, saved: Saved) -> None:
+        self.saved = saved
+        self.is_deleted = False
+        self.listeners: dict[asyncio.Event, int] = {}
+        """For each open page: the Event that wakes its connection, and its link."""
+        self.review: Json | None = None
+        self.reviewed = 0.0
+        """The share of the moves that a running review has graded."""
+        self._store = store
+        self._lock = asyncio.Lock()
+        self._jobs: dict[str, asyncio.Task[Any]] = {}
+
+    @property
+    def game(self) -> Game:
+        return self.saved.game
+
+    def seats(self, link: int) -> list[Player]:
+        """The seats that this link moves for."""
+        people = [player for player in PLAYERS if self.saved.players[player] == "person"]
+        if self.saved.mode == "screen" and link != WATCHER:
+            return people
+        return [player for player in people if player == link]
+
+    def _require_seat(self, link: int) -> list[Player]:
+        if seats := self.seats(link):
+            return seats
+        raise RefusalError(403, "this link only watches the game")
+
+    def require_ply(self, ply: int) -> None:
+        if ply != self.game.position.ply:
+            raise RefusalError(409, MOVED_ON)
+
+    def require_move(self, link: int, ply: int) -> Player:
+        """The mover, if this link may move at this ply."""
+        seats = self._require_seat(link)
+        self.require_ply(ply)
+        mover = self.game.position.mover
+        if mover is None or self.game.is_over:
+            raise RefusalError(409, "the game is over")
+        if mover not in seats:
+            raise RefusalError(403, f"it is {mover}'s move, and this link does not hold that seat")
+        return mover
+
+    def off_script(self, move: Move) -> str | None:
+        """Why the guided game does not accept this move."""
+        if self.saved.mode != "guide" or str(move) == guide.scripted_move(self.game.position):
+            return None
+        return "that is a legal move, but not the one that this lesson asks for"
+
+    def wake(self) -> None:
+        for event in self.listeners:
+            event.set()
+
+    def abandon_jobs(self) -> None:
+        for job in self._jobs.values():
+            job.cancel()
+        self._jobs.clear()
+
+    async def once(self, name: str, start: Callable[[], Coroutine[Any, Any, Any]]) -> Any:
+        """Run a slow job, or join it if it is running. A change to the game abandons it."""
+        job = self._jobs.get(name)
+        if job is None or job.done():
+            job = self._jobs[name] = asyncio.create_task(start())
+        await asyncio.wait([job])
+        if job.cancelled():
+            raise RefusalError(409, MOVED_ON)
+        return job.result()
+
+    @asynccontextmanager
+    async def editing(self) -> AsyncIterator[Game]:
+        """Exclude other changes, and give a copy of the game for `save`."""
+        async with self._lock:
+            yield copy.copy(self.game)
+
+    async def save(self, game: Game, **changes: Any) -> None:
+        """Store a change, and only then show it. Call it while `editing`."""
+        wanted = replace(self.saved, game=game, **changes)
+        play_random_picks(game, wanted.random_picks)
+        stored = await self._store.update(wanted)
+        latest = stored or await self._store.find(wanted.links[WATCHER]) or self.saved
+        if (latest.game.moves, latest.game.result) != (self.game.moves, self.game.result):
+            self.abandon_jobs()
+            self.review = None
+        self.saved = latest
+        self.wake()
+        if stored is None:
+            raise RefusalError(409, "another server changed this game first; try again")
+
+    async def move(self, link: int, ply: int, move: Move) -> None:
+        async with self.editing() as game:
+            index = ply - game.start.ply
+            repeated = 0 <= index < len(game.moves) and game.moves[index] == move
+            if repeated and game.positions[index].mover in self.seats(link):
+                return
+            self.require_move(link, ply)
+            if reason := game.position.why_illegal(move) or self.off_script(move):
+                raise RefusalError(422, reason)
+            game.play(move)
+            await self.save(game)
+
+    async def fill(self, link: int) -> None:
+        """Make the remaining picks at random: all of them, or with a friend only one's own."""
+        async with self.editing() as game:
+            seats = self.seats(link) if self.is_between_friends else PLAYERS
+            if not self.may_fill(link):
+                raise RefusalError(409, "this link has no picks to make at random")
+            await self.save(game, random_picks=self.saved.random_picks.union(seats))
+
+    async def undo(self, link: int, ply: int) -> None:
+        """Go back to before the last move that a person made."""
+        async with self.editing() as game:
+            self.require_ply(ply)
+            if not self.may_undo(link):
+                raise RefusalError(409, "there is no move that this link may undo")
+            while game.undo() is not None and game.position.mover not in self.seats(link):
+                pass
+            await self.save(game, random_picks=frozenset(), rematch=None)
+
+    async def resign(self, link: int) -> None:
+        async with self.editing() as game:
+            seats = self._require_seat(link)
+            mover = game.position.mover
+            game.resign(mover if mover is not None and mover in seats else seats[0])
+            await self.save(game)
+
+    async def rename(self, link: int, name: str) -> None:
+        async with self.editing() as game:
+            self._require_seat(link)
+            game.tags[PLAYERS[link].name] = clean_name(name)
+            await self.save(game)
+
+    async def continue_from(self, link: int, coded: _gamecode.Coded) -> bool:
+        """Take a friend's reply into a game that is played by codes, if it is one."""
+        async with self.editing() as game:
+            known, reply = game.moves, coded.game
+            if self.saved.mode != "code" or link != self.saved.seat or game.is_over:
+                return False
+            if reply.start != game.start or reply.moves[: len(known)] != known:
+                return False
+            if reply.moves == known and not reply.is_over:
+                raise RefusalError(409, "this code holds no new move; is it the one that you sent?")
+            reply.tags = game.tags
+            await self.save(reply, random_picks=self.saved.random_picks | coded.random_picks)
+            return True
+
+    @property
+    def is_between_friends(self) -> bool:
+        return self.saved.mode in ("friend", "code")
+
+    def may_fill(self, link: int) -> bool:
+        return (
+            self.game.position.is_writing
+            and not self.game.is_over
+            and self.saved.mode != "guide"
+            and not self.saved.random_picks.issuperset(self.seats(link))
+        )
+
+    def may_undo(self, link: int) -> bool:
+        seats = self.seats(link)
+        if not seats or self.saved.mode not in ("machine", "screen"):
+            return False
+        moved = (position.mover in seats for position in self.game.positions[:-1])
+        return self.game.termination is not None or any(moved)
+
+    def may_hint(self, link: int) -> bool:
+        return bool(self.seats(link)) and self.saved.mode != "friend"
+
+    def game_code(self) -> str:
+        return _gamecode.encode(self.game, self.saved.random_picks)
+
+    def update_for(self, link: int, sent: list[Frame]) -> Json:
+        """The message for a page that holds the frames `sent`. Brings that list up to date."""
+        game = self.game
+        frames = game.trace[:]
+        kept = min(len(sent), len(frames))
+        while kept and sent[kept - 1] is not frames[kept - 1]:
+            kept -= 1
+        sent[kept:] = frames[kept:]
+        return {
+            "view": self.view(link),
+            "start": None if kept else state_view(game.start),
+            "kept": kept,
+            "frames": frame_views(frames[kept:], frames[kept - 1].state if kept else game.start),
+        }
+
+    def view(self, link: int) -> Json:
+        saved, game, position = self.saved, self.game, self.game.position
+        mover = None if game.is_over else position.mover
+        present = set(self.listeners.values())
+        links = {"watch": saved.links[WATCHER]}
+        if saved.mode == "friend" and link == saved.seat:
+            links["friend"] = saved.links[saved.seat.opponent]
+        return {
+            "version": saved.version,
+            "mode": saved.mode,
+            "rules": {**asdict(position.rules), "turns": position.rules.turns},
+            "players": {
+                player.name: {
+                    "name": game.tags.get(player.name, ""),
+                    "isPerson": saved.players[player] == "person",
+                    "isPresent": player in present,
+                }
+                for player in PLAYERS
+            },
+            "seats": [player.name for player in self.seats(link)],
+            "isWatcher": link == WATCHER,
+            "links": links,
+            "rematch": saved.rematch[link] if saved.rematch else None,
+            "ply": position.ply,
+            "mover": None if mover is None else mover.name,
+            "isWriting": position.is_writing,
+            "state": state_view(position),
+            "result": self._result(),
+            "may": {
+                "patch": mover is not None and position.may_patch(mover),
+                "pass": mover is not None and position.is_legal("pass"),
+                "fill": self.may_fill(link),
+                "undo": self.may_undo(link),
+                "hint": self.may_hint(link),
+            },
+            "lesson": self._lesson(),
+            "reviewed": self.reviewed,
+        }
+
+    def _result(self) -> Json | None:
+        game = self.game
+        if not game.is_over:
+            return None
+        return {
+            "winner": None if game.winner is None else game.winner.name,
+            "why": game.trace[-1].text if game.termination else narrate_end(game.position),
+        }
+
+    def _lesson(self) -> Json | None:
+        if self.saved.mode != "guide" or self.game.termination:
+            return None
+        index = guide.lesson_number(self.game.position)
+        return {**guide.LESSONS[index]._asdict(), "number": index + 1, "of": len(guide.LESSONS)}

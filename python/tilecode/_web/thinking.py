@@ -1,0 +1,95 @@
+"""Runs the machine and the host's bot away from the event loop, within the limits."""
+
+from __future__ import annotations
+
+import asyncio
+import secrets
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
+from typing import TypeVar
+
+from tilecode._core import TilecodeError
+from tilecode._move import Move
+from tilecode._position import Position
+from tilecode._selfplay.lineup import Lineup
+from tilecode._selfplay.players import describe_error, load_player, thinking_time
+from tilecode._web import limits
+from tilecode._web.limits import RefusalError
+
+T = TypeVar("T")
+
+_MARGIN_SECONDS = 1
+
+
+class Thinkers:
+    """Gives each search a thread of its own, so that a quick one never waits for a slow one."""
+
+    def __init__(self) -> None:
+        self._running: set[threading.Event] = set()
+
+    async def run(self, work: Callable[[threading.Event], T], seconds: float) -> T:
+        """Call `work` with an Event, which is set once its answer is no longer wanted."""
+        if len(self._running) >= limits.THINKERS:
+            raise RefusalError(503, "the machine is busy with other games; try again in a moment")
+        cancel = threading.Event()
+        answer: Future[T] = Future()
+        answer.set_running_or_notify_cancel()
+
+        def think() -> None:
+            try:
+                answer.set_result(work(cancel))
+            except Exception as error:
+                answer.set_exception(error)
+            finally:
+                self._running.discard(cancel)
+
+        self._running.add(cancel)
+        # A daemon, because a bot that hangs must not keep the server from ending.
+        threading.Thread(target=think, name="tilecode-thinker", daemon=True).start()
+        try:
+            return await asyncio.wait_for(asyncio.wrap_future(answer), seconds)
+        except asyncio.TimeoutError:
+            raise RefusalError(504, f"no answer came within {seconds} seconds") from None
+        finally:
+            cancel.set()
+
+
+class Bot:
+    """The PLAYER that the host named with --opponent. No request and no saved game can name one."""
+
+    def __init__(self, spec: str) -> None:
+        self.name = spec.strip()
+        # A silent engine is ended just before the page gives up, so that it can be asked again.
+        patience = limits.MOVE_SECONDS - _MARGIN_SECONDS - thinking_time(spec)
+        if patience < _MARGIN_SECONDS:
+            raise TilecodeError(
+                f"an opponent may think for at most {limits.MOVE_SECONDS - 2 * _MARGIN_SECONDS} "
+                "seconds a move"
+            )
+        self._player = load_player(spec, seed=secrets.randbits(32), timeout=patience)
+        self._turn = threading.Lock()  # A user's object may not expect to be called from two games.
+        self._is_closed = False
+
+    def choose(self, position: Position, cancel: threading.Event) -> Move:
+        while not self._turn.acquire(timeout=0.1):
+            if cancel.is_set():
+                raise RefusalError(504, f"{self.name} is still busy with an earlier move")
+        try:
+            if self._is_closed:  # An engine would start afresh.
+                raise TilecodeError("the server is stopping")
+            move = Move(self._player.choose(position))
+            if reason := position.why_illegal(move):
+                raise TilecodeError(f"{move} is illegal: {reason}")
+        except (Exception, SystemExit) as error:
+            cause = str(error) if isinstance(error, TilecodeError) else describe_error(error)
+            raise RefusalError(502, f"the bot failed: {cause}") from error
+        finally:
+            self._turn.release()
+        return move
+
+    def close(self) -> None:
+        """End an engine's program, even in the middle of a move. A second call does nothing."""
+        if not self._is_closed:
+            self._is_closed = True
+            Lineup().dismiss(self._player)

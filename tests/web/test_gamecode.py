@@ -1,0 +1,81 @@
+import textwrap
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from served import random_game
+
+import tilecode as tc
+from tilecode import _gamecode
+from tilecode._gamecode import decode, encode
+
+SAMPLE = Path(__file__).parents[1] / "data" / "gamecode1.txt"
+RULES = ["standard", "quick", "size=4 stock=3 event=3 komi=99", "stock=20"]
+
+
+@given(st.integers(0, 200), st.integers(0, 999), st.sampled_from(RULES))
+def test_a_code_holds_the_whole_game(plies, seed, rules):
+    game = random_game(plies, seed, rules)
+    assert decode(encode(game)).game.record() == game.record()
+
+
+@pytest.mark.parametrize("player", tc.Player)
+def test_a_code_holds_a_set_up_start_a_resignation_and_random_picks(player):
+    game = tc.Game(random_game(31).position)
+    game.play(game.position.legal_moves()[-1])
+    game.resign(player)
+    read, random_picks = decode(encode(game, frozenset([player])))
+    assert (read.record(), random_picks) == (game.record(), {player})
+
+
+def test_a_whole_standard_game_is_short():
+    assert len(encode(random_game(rules="standard"))) < 200
+
+
+def test_the_stored_sample_of_version_1_still_reads_and_writes():
+    code, position = SAMPLE.read_text().splitlines()
+    game = decode(code).game
+    assert (game.position.text(), encode(game)) == (position, code)
+
+
+@pytest.mark.parametrize(
+    "mangle",
+    [
+        str.lower,
+        " ".join,
+        lambda code: "\r\n> ".join(textwrap.wrap(code, 17)),
+        lambda code: f"\ufeff `{code}`.\u00a0\n",
+        lambda code: code.replace("-", "\u2013\u200b"),
+        lambda code: code.replace("0", "O").replace("1", "l"),
+    ],
+)
+def test_a_code_survives_a_chat(mangle):
+    game = random_game(40)
+    assert decode(mangle(encode(game))).game.moves == game.moves
+
+
+def test_every_changed_lost_or_added_character_is_refused_as_damage():
+    code = encode(random_game(30)).replace("-", "")
+    damaged = set()
+    for at in range(len(code)):
+        damaged |= {code[:at], code[:at] + code[at + 1 :]}
+        for digit in "0123456789ABCDEFGHJKMNPQRSTUVWXYZé":
+            damaged |= {code[:at] + digit + code[at + 1 :], code[: at + 1] + digit + code[at + 1 :]}
+    for text in damaged - {code}:
+        with pytest.raises(tc.NotationError, match="damaged"):
+            decode(text)
+
+
+def test_a_newer_version_is_refused_as_newer():
+    with pytest.raises(tc.NotationError, match="version 2, from a newer tilecode"):
+        decode(_gamecode._wrap(2, b"whatever it will hold"))
+
+
+@given(st.binary(max_size=12), st.sampled_from([b"", bytes([0, 255, 4, 3, 3, 0, 0]), b"\x10\0"]))
+def test_nonsense_with_a_right_checksum_is_a_game_or_is_refused(tail, head):
+    try:
+        game = decode(_gamecode._wrap(1, head + tail)).game
+    except tc.NotationError:
+        return
+    assert decode(encode(game)).game.moves == game.moves

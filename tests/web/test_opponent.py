@@ -1,0 +1,105 @@
+"""`tilecode play --opponent engine:COMMAND`: another program as the opponent."""
+
+import os
+import shlex
+import signal
+import subprocess
+import sys
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import pytest
+from served import Server
+
+import tilecode as tc
+from tilecode._web import limits
+from tilecode._web.limits import RefusalError
+from tilecode._web.thinking import Bot
+
+# Files beside it make it misbehave. It notes each start, and does not exit when its input closes.
+ENGINE = """
+import json, os, pathlib, sys, time
+
+here = pathlib.Path(__file__).parent
+with (here / "started").open("a") as started:
+    print(os.getpid(), file=started)
+for line in sys.stdin:
+    request = json.loads(line)
+    reply = {"id": request["id"], "protocol": 1}
+    if request["command"] == "choose":
+        if (here / "crash").exists():
+            sys.exit(3)
+        if (here / "hang").exists():
+            (here / "thinking").touch()
+            break
+        reply["move"] = request["among"][0]
+    print(json.dumps(reply), flush=True)
+while here.joinpath("engine.py").exists():
+    time.sleep(0.05)
+"""
+
+
+@pytest.fixture
+def engine(tmp_path):
+    """The engine's PLAYER."""
+    script = tmp_path / "engine.py"
+    script.write_text(ENGINE)
+    join = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
+    yield "engine:" + join([sys.executable, str(script)])
+    script.unlink()  # So that it ends, whatever became of the server.
+
+
+def starts(folder):
+    return [int(pid) for pid in (folder / "started").read_text().split()]
+
+
+def test_an_engine_plays_in_the_browser_and_is_asked_again_after_a_crash(engine, tmp_path, visit):
+    with Server(tmp_path / "data", "--opponent", engine) as server:
+        me = visit(server.host_url)
+        me.press("#start")
+        me.play("AQ@1.if", 0)
+        me.at_ply(2)
+        me.see("#player-B .name").to_contain_text("engine:")
+        (tmp_path / "crash").touch()
+        me.play("AQ@8.if", 2)
+        me.see("#message").to_contain_text("exited with status 3")
+        (tmp_path / "crash").unlink()
+        me.press("#retry")
+        me.at_ply(4)
+        game = me.link(server).game
+        assert game.moves[1::2] == [position.legal_moves()[0] for position in game.positions[1::2]]
+        assert len(starts(tmp_path)) == 2
+        me.forgive("status of 502")
+        me.page.close()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send these to one process")
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM], ids=["ctrl-c", "terminated"])
+def test_stopping_the_server_ends_an_engine_that_is_thinking(engine, tmp_path, stop):
+    (tmp_path / "hang").touch()
+    with Server(tmp_path / "data", "--opponent", engine) as server, ThreadPoolExecutor() as pool:
+        game = server.new_game("machine", opponent="bot", seat="B")
+        asked = pool.submit(game.post, "advance")
+        while not (tmp_path / "thinking").exists() and not asked.done():
+            time.sleep(0.01)
+        server.process.send_signal(stop)
+        server.process.wait(60)
+    (pid,) = starts(tmp_path)
+    with pytest.raises(ProcessLookupError):
+        os.kill(pid, 0)
+
+
+def test_a_closed_bot_does_not_start_its_engine_again(engine, tmp_path):
+    with closing(Bot(engine)) as bot:
+        assert bot.choose(tc.Position(), threading.Event()) == tc.Position().legal_moves()[0]
+    with pytest.raises(RefusalError, match="stopping"):
+        bot.choose(tc.Position(), threading.Event())
+    assert len(starts(tmp_path)) == 1
+
+
+@pytest.mark.parametrize("player", ["level:8@{}", "engine@{}:never-started"])
+def test_an_opponent_that_would_always_run_out_of_time_is_refused(player):
+    with pytest.raises(tc.TilecodeError, match="at most 28 seconds"):
+        Bot(player.format(limits.MOVE_SECONDS))
