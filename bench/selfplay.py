@@ -1,0 +1,140 @@
+"""Self-play into Parquet shards: rate, scaling, memory, a cluster's overhead, and reading.
+
+    python bench/selfplay.py [rate] [scaling] [memory] [cluster] [reading]
+
+With no names it runs them all. Times are of the whole command, from its start to its exit, except
+where a line says otherwise. Memory needs a POSIX system.
+"""
+
+from __future__ import annotations
+
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+from hardware import describe
+
+import tilecode as tc
+
+MILLION = 1_000_000
+RANDOM = ("--a", "random", "--b", "random")
+MACHINES = ("--a", "level:1", "--b", "level:1")
+
+
+class Run(NamedTuple):
+    seconds: float
+    megabytes: float
+    """The peak resident memory of its largest process."""
+    size: int
+    """Of its shards, in bytes."""
+
+
+def selfplay(games: int, *options: object, keep: Path | None = None) -> Run:
+    with tempfile.TemporaryDirectory() as scratch:
+        out = keep or Path(scratch)
+        arguments = map(str, ["selfplay", "--games", games, "--out", out, *options])
+        began = time.perf_counter()
+        with subprocess.Popen(
+            [sys.executable, "-m", "tilecode", *arguments],
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.PIPE,
+        ) as process:
+            assert process.stderr
+            errors = process.stderr.read()
+            _, status, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - began
+        if status:
+            sys.exit(errors.decode())
+        megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+        size = sum(path.stat().st_size for path in out.iterdir())
+        return Run(seconds, megabytes, size)
+
+
+def rate() -> None:
+    """One core each. They take turns, so that a noisy spell falls on both."""
+    cores = os.sched_getaffinity(0) if sys.platform == "linux" else None
+    if sys.platform == "linux" and cores:
+        os.sched_setaffinity(0, [min(cores)])
+    native, written = [], []
+    for _ in range(3):
+        began = time.perf_counter()
+        tc.playouts(tc.Position(), MILLION, threads=1)
+        native.append(time.perf_counter() - began)
+        written.append(selfplay(MILLION, *RANDOM, "--workers", 1))
+    if sys.platform == "linux" and cores:
+        os.sched_setaffinity(0, cores)
+    base, ours = statistics.median(native), statistics.median(run.seconds for run in written)
+    print(f"playouts, a million games on one core: {MILLION / base:,.0f} games/s")
+    print(
+        f"random against random into shards:     {MILLION / ours:,.0f} games/s, "
+        f"{base / ours:.2f} of that (target 0.5); {written[0].size / MILLION:.0f} bytes a game"
+    )
+
+
+def scaling() -> None:
+    games, players = 400, ("--a", "level:4", "--b", "level:4")
+    one, two = (selfplay(games, *players, "--workers", workers).seconds for workers in (1, 2))
+    print(
+        f"level:4 against level:4, {games} games: {games / one:.1f} games/s on one worker and "
+        f"{games / two:.1f} on two: {one / two:.2f} times (target 1.7)"
+    )
+
+
+def memory() -> None:
+    for name, games, options in [
+        ("random", 10_000, RANDOM),
+        ("random", 100_000, RANDOM),
+        ("level:1 with --search", 100, (*MACHINES, "--search")),
+    ]:
+        few, many = (selfplay(n, *options, "--workers", 2).megabytes for n in (games, 10 * games))
+        print(
+            f"peak memory, {name}: {few:.0f} MB at {games:,} games and {many:.0f} MB at ten times "
+            f"as many: {many / few - 1:+.0%} (target at most +20%)"
+        )
+
+
+def cluster() -> None:
+    """The same games, in one shard and in a shard each. What differs is the cost of the shards."""
+    games = 500
+    options = ("--a", "level:1", "--b", "random", "--rules", "size=4 stock=3", "--workers", 1)
+    without = selfplay(games, *options).seconds
+    whole, split = (
+        selfplay(games, *options, "--cluster", "local", "--shard-size", size).seconds
+        for size in (games, 1)
+    )
+    print(f"each further shard on a local cluster: {1000 * (split - whole) / (games - 1):.0f} ms")
+    print(f"starting and closing that cluster: {whole - without:.1f} s")
+
+
+def reading() -> None:
+    """In this process, on one core."""
+    from tilecode.dataset import Dataset
+
+    with tempfile.TemporaryDirectory() as scratch:
+        selfplay(5000, *RANDOM, keep=Path(scratch))
+        data = Dataset(scratch)
+        began = time.perf_counter()
+        games = sum(1 for _ in data)
+        print(f"reading games: {games / (time.perf_counter() - began):,.0f} games/s")
+        began = time.perf_counter()
+        rows = sum(len(batch.actions) for batch in data.batches(1024, shuffle=True, augment=True))
+        seconds = time.perf_counter() - began
+        print(f"shuffled and augmented batches of 1,024: {rows / seconds:,.0f} positions/s")
+
+
+PARTS: dict[str, Callable[[], None]] = {
+    part.__name__: part for part in (rate, scaling, memory, cluster, reading)
+}
+
+if __name__ == "__main__":
+    if not set(sys.argv[1:]) <= set(PARTS):
+        sys.exit(__doc__)
+    print(describe())
+    for name in sys.argv[1:] or PARTS:
+        PARTS[name]()
