@@ -9,6 +9,9 @@ from tilecode import _core
 from tilecode._checks import instance, whole_number
 from tilecode._core import NotationError, TilecodeError
 
+# Punctuation, invisible marks, and the quotes that a shell leaves in when they are curly.
+_IGNORED = re.compile("[,;\ufeff\u200b\"'\u2018\u2019\u201c\u201d]")
+
 
 @dataclass(frozen=True, slots=True)
 class Rules:
@@ -51,7 +54,7 @@ class Rules:
         >>> Rules.from_text("quick komi=4").text()
         'size=6 stock=6 event=5 patch=2 komi=4'
         """
-        text = instance("the rules' text", text, str).replace("\ufeff", "").replace(",", " ")
+        text = _IGNORED.sub(" ", instance("the rules' text", text, str))
         words = "=".join(part.strip() for part in text.lower().split("=")).split()
         if not words:
             raise NotationError("the rules are empty; give a preset or settings such as size=7")
@@ -80,6 +83,11 @@ class Rules:
     def turns(self) -> int:
         """How many turns follow the writing of the CODE."""
         return 5 * self.stock - _core.PICKS // 2
+
+    @property
+    def plies(self) -> int:
+        """How many picks and moves a whole game has."""
+        return _core.PICKS + 2 * self.turns
 
 
 PRESETS = {"standard": Rules(), "quick": Rules(size=6, stock=6, event=5, patch=2, komi=1)}

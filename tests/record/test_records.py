@@ -110,7 +110,7 @@ BAD = {
     "misspelt move": ("AF0@4.then\nBQ@7.iff", 2, "cannot read the move 'BQ@7.iff'"),
     "illegal move": ("AF0@4.then\n\nBF0@4.then", 3, "BF0@4.then is illegal: LINE 4"),
     "move after the end": (WHOLE + "pass", 18, "pass is illegal: the game is over"),
-    "text after the end": (WHOLE + "well played", 18, "cannot read the move 'well'"),
+    "text after the end": (WHOLE + "well played", 18, "tags or moves, found 'well played'"),
     "wrong winner": (WHOLE.replace('Result "B"', 'Result "A"'), 6, "end in a win for B"),
     "no winner": (WHOLE.replace('Result "B"', 'Result "*"'), 6, "end in a win for B"),
     "early winner": ('[Result "A"]\nAF0@4.then', 1, "stop at ply 1 of 80"),

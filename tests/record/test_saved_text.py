@@ -1,6 +1,7 @@
 """A record gives the same games however it was typed or saved."""
 
 import codecs
+import contextlib
 import re
 from pathlib import Path
 
@@ -51,6 +52,8 @@ TYPED = {
     "turn digits on IF": in_moves(lambda line: re.sub(r"([QHXL])(@\d\.if)", r"\g<1>1\2", line)),
     "comments": SAMPLE.replace("\n", ' # [A "x"] pass\n'),
     "a title": "Club night, 12 May: Al's first pass at it [round 2]\n\n" + SAMPLE,
+    "a title with an address": "Ada @ the club, from ada@example.org\n" + SAMPLE,
+    "a title for each game": f"Game 1\n{SAMPLE[:CUT]}\nGame 2\n======\n{SAMPLE[CUT:]}",
 }
 
 
@@ -77,6 +80,41 @@ def test_a_title_may_stand_above_a_bare_list():
 def test_a_mistyped_first_line_is_not_taken_for_a_title(slip):
     with pytest.raises(tc.NotationError, match="game 1, line 1: "):
         list(tc.parse_games(f"{slip}\nBQ@7.if"))
+
+
+@pytest.mark.parametrize("move", ["AF0@4.then", "af@4.then", "bq@7.if", "L2@d4", "l@d4", "pass"])
+def test_no_single_slip_turns_a_move_into_a_title(move):
+    slips = {move}
+    for at in range(len(move) + 1):
+        left, right = move[:at], move[at:]
+        slips |= {left + right[1:], left + right[1:2] + right[:1] + right[2:]}
+        slips |= {left + key + rest for key in "aeqZ25@.,-' #[" for rest in (right, right[1:])}
+    for slip in slips - {slip for slip in slips if slip.startswith("#")}:
+        with contextlib.suppress(tc.TilecodeError):
+            (game,) = tc.parse_games(f"{slip}\nBH@1.this")
+            assert len(game.moves) == 2, slip
+
+
+@pytest.mark.parametrize(
+    ("text", "line"), [("1. Runde\nAF0@4.then", 1), ('AF0@4.then\nGame 2\n[A "x"]', 2)]
+)
+def test_a_title_that_might_be_a_move_is_reported_with_the_way_out(text, line):
+    with pytest.raises(tc.NotationError, match=f"line {line}: .* is a title, put # before it$"):
+        list(tc.parse_games(text))
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "SIZE=7 Komi=4",
+        "\ufeffsize=7\r\nkomi=4\r\n",
+        "size = 7,\tkomi\xa0=\xa04;",
+        "\u201cstandard size=7 komi=4\u201d",
+        "'komi=4\u202fsize=7\u200b'",
+    ],
+)
+def test_settings_as_typed(typed):
+    assert tc.Rules.from_text(typed) == tc.Rules(size=7, komi=4)
 
 
 @pytest.mark.parametrize(

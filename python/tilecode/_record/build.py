@@ -32,6 +32,10 @@ class GameBuilder:
         return self._game is not None
 
     @property
+    def is_played_out(self) -> bool:
+        return self._game is not None and self._game.is_over
+
+    @property
     def is_empty(self) -> bool:
         return not (self._tags or self._own_tags or self.has_moves)
 
@@ -111,8 +115,7 @@ def _concede(game: Game, termination: str, result: str | None) -> None:
 def _outcome(game: Game) -> str:
     if game.is_over:
         return _OUTCOMES[game.result]
-    last = _core.PICKS + 2 * game.start.rules.turns
     return (
-        f"stop at ply {game.position.ply} of {last}: the record is cut short, "
+        f"stop at ply {game.position.ply} of {game.start.rules.plies}: the record is cut short, "
         'or lacks a tag such as [Termination "resignation"]'
     )

@@ -9,16 +9,12 @@ from tilecode._game import Game
 from tilecode._record.build import GameBuilder
 from tilecode._record.lines import MAX_LINE, lines_of_file, lines_of_text, name_of
 from tilecode._record.tags import read_tag
+from tilecode._record.titles import SEPARATORS, is_title
 
 MAX_TITLE_LINES = 10
 
-_SEPARATORS = r"\s,;\ufeff\u200b"
 # A comment's or tag's first character, or a word. A turn number may touch the move after it.
-_TOKEN = re.compile(rf"[#\[]|[0-9]+\.+(?![0-9]|if|th)|[^{_SEPARATORS}#\[]+", re.IGNORECASE)
-# Enough of a move that the word is more likely a slip than part of a title.
-_LIKE_A_MOVE = re.compile(
-    r"@|^(?i:[ab][qhxlf][0-9]|[qhxlf][0-9]?\W?[a-h][0-9]$)|^[AB][QHXLF]\b|(?i:[0-9.](if|this|then)$)"
-)
+_TOKEN = re.compile(rf"[#\[]|[0-9]+\.+(?![0-9]|if|th)|[^{SEPARATORS}#\[]+", re.IGNORECASE)
 
 
 def read_games(path: str | os.PathLike[str]) -> Iterator[Game]:
@@ -67,11 +63,16 @@ class _Reader:
         self._line = self.game.line = self._line + 1
         if len(line) > MAX_LINE:
             raise NotationError(f"the line is longer than the limit of {MAX_LINE:,} characters")
-        if self.number == 1 and self.game.is_empty and self._skip_title(line):
+        if "\0" in line and self.game.is_empty:
+            raise NotationError("this is not a text file")
+        # No move can follow a game that is played out, so a title may stand there too.
+        if (self.game.is_empty or self.game.is_played_out) and is_title(line):
+            self._skip_title(line)
             return
         at = 0
         while (token := _TOKEN.search(line, at)) and token[0] != "#":
             word, at = token[0], token.end()
+            self._titles.clear()
             if word == "[":
                 if self.game.has_moves:
                     yield self._finish()
@@ -80,12 +81,12 @@ class _Reader:
                     yield self._finish()
                 self.game.add_tag(name, value)
             elif not _is_turn_number(word):
-                self.game.add_move(word)
+                self._add_move(word, line)
 
     def end(self) -> Iterator[Game]:
+        if self._titles:
+            self._refuse_title()
         if self.game.is_empty:
-            if self._titles:
-                self._refuse_title()
             return
         if self._expects_result and not (self.game.has_moves or self.game.has_tag("Result")):
             raise NotationError("the file ends among this game's tags, so it seems cut short")
@@ -98,20 +99,19 @@ class _Reader:
         self.number += 1
         return game
 
-    def _skip_title(self, line: str) -> bool:
-        """Skips a line above the first game, if nothing in it could be meant as a move or tag."""
-        text = line.partition("#")[0]
-        if "\0" in text:
-            raise NotationError("this is not a text file")
-        words = _TOKEN.findall(text)
-        if not words or words[0] == "[" or _is_turn_number(words[0]):
-            return False
-        if '"]' in text or any(map(_LIKE_A_MOVE.search, words)):
-            return False
-        self._titles.append((self._line, " ".join(words)[:40]))
+    def _add_move(self, word: str, line: str) -> None:
+        is_first = self.game.is_empty
+        try:
+            self.game.add_move(word)
+        except NotationError as error:
+            if self.game.line == self._line and (is_first or is_title(line)):
+                raise NotationError(f"{error}; if this line is a title, put # before it") from None
+            raise
+
+    def _skip_title(self, line: str) -> None:
+        self._titles.append((self._line, line.strip()[:40]))
         if len(self._titles) > MAX_TITLE_LINES:
             self._refuse_title()
-        return True
 
     def _refuse_title(self) -> None:
         self.game.line, text = self._titles[0]
