@@ -41,7 +41,6 @@ class Game:
         self._concession: tuple[Player, Termination] | None = None
         # Frames are built only when someone looks, so bulk play and replay never pay for them.
         self._frames: list[Frame] = []
-        self._traced = 0  # How many of the moves have their frames.
         self._pending: list[Frame] = []  # What a submitted move has left to execute, last first.
         self._behind = 0  # How many frames the cursor is from the live end.
 
@@ -105,7 +104,6 @@ class Game:
         frames = self._stack()
         execution = Execution(self.position, chosen, TOP_ADDRESS - len(frames))
         self._commit(chosen, execution.position)
-        self._traced += 1
         self._pending = execution.frames[:0:-1]
         frames.append(execution.frames[0])
         return frames[-1]
@@ -143,7 +141,6 @@ class Game:
         self._positions.pop()
         while self._frames and self._frames[-1].ply >= self._positions[-1].ply:
             self._frames.pop()
-        self._traced = min(self._traced, len(self._moves) - 1)
         return self._moves.pop()
 
     def record(self) -> str:
@@ -190,16 +187,22 @@ class Game:
         self._behind = 0
 
     def _stack(self) -> list[Frame]:
-        for index in range(self._traced, len(self._moves)):
-            address = TOP_ADDRESS - len(self._frames)
-            self._frames += Execution(self._positions[index], self._moves[index], address).frames
-            self._traced = index + 1
-        if self._concession and not (self._frames and self._frames[-1].op == "END"):
-            address = TOP_ADDRESS - len(self._frames)
+        """All the frames. New ones go on a copy, so that threads may look at one game together."""
+        frames = self._frames
+        traced = frames[-1].ply + 1 - self.start.ply if frames else 0
+        lacks_end = self._concession and not (frames and frames[-1].op == "END")
+        if traced >= len(self._moves) and not lacks_end:
+            return frames
+        frames = list(frames)
+        for position, move in zip(self._positions[traced:], self._moves[traced:], strict=False):
+            frames += Execution(position, move, TOP_ADDRESS - len(frames)).frames
+        if self._concession:
+            address = TOP_ADDRESS - len(frames)
             text = _narrate.narrate_concession(*self._concession)
             state = _core.recast(Snapshot, self.position)
-            self._frames.append(Frame(address, "END", text, state, state.ply, player=self.winner))
-        return self._frames
+            frames.append(Frame(address, "END", text, state, state.ply, player=self.winner))
+        self._frames = frames
+        return frames
 
     def _repr_svg_(self) -> str:
         played = self._moves[: len(self.positions) - 1]
