@@ -1,9 +1,9 @@
 """Fit the evaluation from nothing. The default seed gives the shipped weights, byte for byte."""
 
 import argparse
+import signal
 import sys
 import time
-from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
 
@@ -23,9 +23,12 @@ def main() -> None:
         parser.error("--workers must be at least 1")
 
     began = time.perf_counter()
+    # Workers are born deaf to Ctrl-C. This process hears it, and ends them as it leaves the pool.
+    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
     try:
-        with ProcessPoolExecutor(options.workers, get_context("spawn")) as pool:
-            for step, evaluator in enumerate(fit(options.seed, mapper=pool.map), 1):
+        with get_context("spawn").Pool(options.workers) as pool:
+            signal.signal(signal.SIGINT, handler)
+            for step, evaluator in enumerate(fit(options.seed, mapper=pool.imap), 1):
                 evaluator.save(options.out)
                 minutes = (time.perf_counter() - began) / 60
                 print(f"step {step} of {len(SCHEDULE) + 1}, {minutes:.1f} min", file=sys.stderr)
