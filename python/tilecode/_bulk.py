@@ -52,5 +52,5 @@ def playouts(position: Position, games: int = 1, seed: int = 0, threads: int = 1
     seed = whole_number("seed", seed, 0, MAX_SEED)
     threads = whole_number("threads", threads, 1, _core.MAX_THREADS)
     points, winners = _core.playouts(position, games, seed, threads, chosen_isa())
-    plies = _core.PICKS + 2 * position.rules.turns - position.ply  # The length of a game is fixed.
+    plies = position.rules.plies - position.ply  # The length of a game is fixed.
     return Playouts(points, winners, np.full(games, plies, dtype=np.int32))

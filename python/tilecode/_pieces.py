@@ -130,3 +130,8 @@ def copies_of(planes: tuple[list[int], list[int]]) -> tuple[Copy, ...]:
         for middle in members(by_owner[owner])
     )
     return tuple(sorted(found, key=str))
+
+
+def intact(standing: tuple[Copy, ...], copies: tuple[Copy, ...]) -> list[Copy]:
+    """The standing copies that have been neither broken nor taken."""
+    return sorted(set(standing) & set(copies))

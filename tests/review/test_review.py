@@ -86,7 +86,7 @@ def test_a_rival_must_be_better_at_equal_and_at_greater_effort(monkeypatch, is_f
 
 def test_every_pick_and_move_is_graded_reproducibly(game):
     calls, record = [], game.record()
-    review = tc.review(game, nodes=2000, progress=lambda *counts: calls.append(counts))
+    review = tc.review(game, nodes=2000, on_progress=lambda *counts: calls.append(counts))
     assert [(v.position, v.move) for v in review.verdicts] == list(
         zip(game.positions, game.moves, strict=False)
     )
@@ -104,7 +104,7 @@ def test_every_pick_and_move_is_graded_reproducibly(game):
 def test_cancelling_keeps_the_moves_graded_so_far(game):
     cancel = threading.Event()
     review = tc.review(
-        game, nodes=2000, cancel=cancel, progress=lambda done, _: done == 3 and cancel.set()
+        game, nodes=2000, cancel=cancel, on_progress=lambda done, _: done == 3 and cancel.set()
     )
     assert (len(review.verdicts), len(review.chances), review.is_complete) == (3, 4, False)
 

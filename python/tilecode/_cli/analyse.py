@@ -9,7 +9,7 @@ import typer
 
 from tilecode._cli.source import GameNumber, Ply, Source, load
 from tilecode._game import Game
-from tilecode._machine.machine import Machine, Variation
+from tilecode._machine.machine import TOP_LEVEL, Machine, Variation
 from tilecode._narrate import printable
 from tilecode._pieces import PLAYERS
 from tilecode._position import Position
@@ -17,7 +17,6 @@ from tilecode._review import Review, Verdict, review
 from tilecode._review.grade import DEFAULT_LEVEL
 from tilecode._review.result import GRADES, describe_variation
 
-_POSITION_LEVEL = 8
 _WIDTH = 79
 
 
@@ -32,7 +31,7 @@ def analyse(
         int | None,
         typer.Option(
             metavar="N",
-            help=f"The machine's level; else {_POSITION_LEVEL} for a position, "
+            help=f"The machine's level; else {TOP_LEVEL} for a position, "
             f"and {DEFAULT_LEVEL} for a game.",
         ),
     ] = None,
@@ -56,7 +55,7 @@ def analyse(
         else:
             print(*_review_rows(found, graded), sep="\n")
         return
-    machine = Machine(_POSITION_LEVEL if level is None else level)
+    machine = Machine(TOP_LEVEL if level is None else level)
     best = [] if found.is_over else machine.analyse(found, lines, seconds=seconds, nodes=nodes)
     if as_json:
         mover = None if found.mover is None else found.mover.name
@@ -78,7 +77,7 @@ def _review_with_bar(
     ) as bar:
         task = bar.add_task("Reviewing", total=len(game.moves))
         return review(
-            game, machine, seconds=seconds, nodes=nodes, progress=lambda *_: bar.advance(task)
+            game, machine, seconds=seconds, nodes=nodes, on_progress=lambda *_: bar.advance(task)
         )
 
 

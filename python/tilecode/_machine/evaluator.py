@@ -55,7 +55,7 @@ class Evaluator:
 
 def moves_left(position: Position) -> int:
     """Not counting picks."""
-    return 2 * position.rules.turns - max(0, position.ply - _core.PICKS)
+    return position.rules.plies - max(position.ply, _core.PICKS)
 
 
 @cache

@@ -19,6 +19,7 @@ from tilecode._move import MOVES, Move, MoveLike
 from tilecode._position import Position
 
 LEVEL_NODES = (150, 380, 1_300, 5_000, 22_000, 120_000, 850_000, 8_000_000)
+TOP_LEVEL = len(LEVEL_NODES)
 PICK_NODES = 200_000
 """The most that a level spends on a pick, where more search finds little."""
 MAX_NODES = 10**15
@@ -47,11 +48,11 @@ class Machine:
     True
     """
 
-    level: int = 8
+    level: int = TOP_LEVEL
     seed: int = 0
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "level", whole_number("level", self.level, 1, len(LEVEL_NODES)))
+        object.__setattr__(self, "level", whole_number("level", self.level, 1, TOP_LEVEL))
         object.__setattr__(self, "seed", whole_number("seed", self.seed, 0, MAX_SEED))
 
     def choose(

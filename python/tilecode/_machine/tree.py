@@ -44,7 +44,7 @@ class Tree:
         self._expander = expander
         self._lines = lines
         self._root_ply = root.ply
-        self._last_ply = _core.PICKS + 2 * root.rules.turns - 1
+        self._last_ply = root.rules.plies - 1
         # By position. The table makes transpositions share a subtree.
         self._table: dict[_core.State, int] = {}
         self._states: list[_core.State] = []

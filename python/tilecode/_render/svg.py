@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from tilecode._core import NotationError
-from tilecode._pieces import PLAYERS, SHAPES, SLOTS, SQUARES, Player, Tile
+from tilecode._pieces import PLAYERS, SHAPES, SLOTS, SQUARES, Player, Tile, intact
 
 if TYPE_CHECKING:
     from tilecode._snapshot import Snapshot
@@ -120,7 +120,7 @@ def _board(state: Snapshot, marked: Sequence[str]) -> Iterator[str]:
                 yield _rect(x + _GAP, y + _GAP, side, side, f'rx="3" fill="{EMPTY}"')
     for agent in state.agents():
         yield _outline(agent.squares, size, f'stroke="{INK}" stroke-width="2.5"')
-    for copy in sorted(set(state.standing) & set(state.copies())):  # Not broken, nor taken.
+    for copy in intact(state.standing, state.copies()):
         yield _outline(copy.squares, size, f'stroke="{PAPER}" stroke-width="3"')
         yield _outline(
             copy.squares, size, f'stroke="{INK}" stroke-width="3" stroke-dasharray="1 6"'

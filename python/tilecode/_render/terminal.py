@@ -7,7 +7,7 @@ from collections.abc import Callable
 from itertools import zip_longest
 from typing import TYPE_CHECKING
 
-from tilecode._pieces import PLAYERS, SHAPES, SQUARES, Player, Tile
+from tilecode._pieces import PLAYERS, SHAPES, SQUARES, Player, Tile, intact
 
 if TYPE_CHECKING:
     from tilecode._snapshot import Snapshot
@@ -64,7 +64,7 @@ def _panel(state: Snapshot) -> list[str]:
         + "".join(f" +{square}" for square in agent.attached)
         for agent in state.agents()
     ]
-    for copy in sorted(set(state.standing) & set(state.copies())):  # Not broken, nor taken.
+    for copy in intact(state.standing, state.copies()):
         notes.append(f"{copy.owner}'s standing copy: {' '.join(copy.squares)}")
     rows += [""] * bool(notes)
     for note in notes:

@@ -8,7 +8,7 @@ from threading import Event
 
 from tilecode._checks import instance
 from tilecode._game import Game
-from tilecode._machine.machine import Machine, Variation
+from tilecode._machine.machine import MAX_NODES, MAX_SECONDS, TOP_LEVEL, Machine, Variation
 from tilecode._move import Move
 from tilecode._pieces import Player
 from tilecode._position import Position
@@ -16,7 +16,6 @@ from tilecode._review.reason import Reason, concrete_reason, quiet_reason
 from tilecode._review.result import FAULTS, Grade, Review, Verdict
 
 DEFAULT_LEVEL = 6
-_TOP_LEVEL = 8
 _DEEPER = 4
 """A fault must survive a second look with this many times the budget, or one more level."""
 
@@ -35,14 +34,14 @@ def review(
     *,
     seconds: float | None = None,
     nodes: int | None = None,
-    progress: Callable[[int, int], object] | None = None,
+    on_progress: Callable[[int, int], object] | None = None,
     cancel: Event | None = None,
 ) -> Review:
     """Grade every pick and move of a game, and give a reason for each bad one.
 
-    `seconds` or `nodes` is the budget of each search, as in `Machine.analyse`. `progress` is called
-    after each move with how many are graded and how many there are. Once `cancel` is set, the
-    review so far is returned.
+    `seconds` or `nodes` is the budget of each search, as in `Machine.analyse`. `on_progress` is
+    called after each move with how many are graded and how many there are. Once `cancel` is set,
+    the review so far is returned.
 
     >>> game = Game()
     >>> game.play("AF0@4.then")
@@ -60,8 +59,8 @@ def review(
             verdicts.append(judge.verdict(position, move))
         except _CancelledError:
             break
-        if progress:
-            progress(len(verdicts), total)
+        if on_progress:
+            on_progress(len(verdicts), total)
     return Review(tuple(verdicts), _chances(verdicts), len(verdicts) == total)
 
 
@@ -109,14 +108,14 @@ class _Judge:
         return Verdict(position, grade, played, best, reason)
 
     def _can_go_deeper(self) -> bool:
-        return bool(self.seconds or self.nodes) or self.machine.level < _TOP_LEVEL
+        return bool(self.seconds or self.nodes) or self.machine.level < TOP_LEVEL
 
     def _deeper(self) -> _Judge:
         return replace(
             self,
-            machine=Machine(min(self.machine.level + 1, _TOP_LEVEL), self.machine.seed),
-            seconds=self.seconds and _DEEPER * self.seconds,
-            nodes=self.nodes and _DEEPER * self.nodes,
+            machine=Machine(min(self.machine.level + 1, TOP_LEVEL), self.machine.seed),
+            seconds=self.seconds and min(_DEEPER * self.seconds, MAX_SECONDS),
+            nodes=self.nodes and min(_DEEPER * self.nodes, MAX_NODES),
         )
 
     def _search(self, position: Position, first: Move | None = None) -> Variation:

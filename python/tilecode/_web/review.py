@@ -11,7 +11,7 @@ from tilecode._web.views import Json, frame_views
 
 
 def review_view(game: Game, progress: Callable[[int, int], object], cancel: Event) -> Json:
-    found = review(game, progress=progress, cancel=cancel)
+    found = review(game, on_progress=progress, cancel=cancel)
     return {
         "firstPly": game.start.ply,
         "chances": found.chances,
