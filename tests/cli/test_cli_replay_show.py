@@ -63,6 +63,30 @@ def test_show_takes_a_text_a_preset_a_position_file_or_a_record(tmp_path):
     assert run("show", "quick").stdout == f"{tc.Position(tc.Rules.named('quick'))}\n"
 
 
+def test_a_position_may_have_a_title_and_be_spread_over_many_lines():
+    spread = END.text().replace(" ", "\r\n\r\n\r\n")
+    assert run("show", "-", input=f"Puzzle 3\n========\n\n{spread}").stdout == f"{END}\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("", "standard input is empty"),
+        (END.text() + 30 * "\n" + END.text(), "expected nothing more"),
+        ("AF0@4.then\n" + END.text(), "cannot read the position"),
+    ],
+)
+def test_show_drops_no_part_of_a_file_in_silence(text, cause):
+    done = run("show", "-", input=text)
+    assert (done.exit_code, done.stdout) == (1, "")
+    assert cause in done.stderr
+
+
+def test_a_title_that_names_a_setting_does_not_make_a_record_a_position():
+    record = "size=8 league\n" + GAMES[0].record()
+    assert run("show", "-", input=record).stdout == f"{END}\n"
+
+
 def test_show_chooses_a_game_and_a_ply():
     assert "first game" in run("show", SAMPLE).stderr
     done = run("show", SAMPLE, "--game", 4, "--ply", 32, "--json")

@@ -1,9 +1,10 @@
 """The POSITION|FILE argument that `show` and `analyse` share."""
 
 import os
+import re
 import sys
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import chain, dropwhile
 from typing import Annotated
 
 import typer
@@ -14,6 +15,7 @@ from tilecode._narrate import counted, printable
 from tilecode._position import Position
 from tilecode._record.lines import MAX_LINE, lines_of_file, name_of
 from tilecode._record.read import games_in
+from tilecode._record.titles import is_title
 from tilecode._rules import PRESETS, Rules
 
 Source = Annotated[
@@ -57,9 +59,9 @@ def _find(source: str, number: int | None) -> Position | Game:
         if _is_position(source):
             return Position.from_text(source)
     name, lines = name_of(source), lines_of_file(source)
-    head = list(islice(lines, 20))
-    text = "\n".join(line.partition("#")[0] for line in head).strip()
-    if not _is_position(text) or len(text) > MAX_LINE:
+    head = _head(lines)
+    text = "\n".join(line.partition("#")[0] for line in dropwhile(_is_above_the_text, head)).strip()
+    if not _is_position(text) or sum(map(len, head)) > MAX_LINE:
         return _choose(games_in(chain(head, lines), name), name, number)
     try:
         return Position.from_text(text)
@@ -67,11 +69,27 @@ def _find(source: str, number: int | None) -> Position | Game:
         raise type(error)(f"{name}: {error}") from None
 
 
+def _head(lines: Iterator[str]) -> list[str]:
+    """The whole of a short file. It stops early at a tag, which only a record has."""
+    head, length = [], 0
+    for line in lines:
+        head.append(line)
+        length += len(line) + 1
+        if length > MAX_LINE or line.lstrip().startswith("["):
+            break
+    return head
+
+
+def _is_above_the_text(line: str) -> bool:
+    text = line.partition("#")[0].strip("\ufeff \t")
+    return not text or (is_title(line) and not re.search(r"\w\s*=", text))
+
+
 def _is_position(text: str) -> bool:
     """Whether the text is meant as a position, even a mistyped one, and not as a record or path."""
     text = text.lower().replace("\ufeff", "").lstrip()
-    has_field = "ply=" in text or "board=" in text
-    return (has_field and "[" not in text) or (text.startswith("size=") and " " in text)
+    has_fields = "ply=" in text or "board=" in text or re.match(r"size=\d+\s+stock", text)
+    return bool(has_fields) and "[" not in text
 
 
 def _choose(games: Iterator[Game], name: str, number: int | None) -> Game:
@@ -82,7 +100,9 @@ def _choose(games: Iterator[Game], name: str, number: int | None) -> Game:
                 note = f"This is the first game in {printable(name)}; --game N chooses another."
                 print(note, file=sys.stderr)
             return game
-    raise TilecodeError(f"{name} holds {counted(seen, 'game')}, so it has no game {number or 1}")
+    if not seen:
+        raise TilecodeError(f"{name} is empty: it holds no position and no game")
+    raise TilecodeError(f"{name} holds {counted(seen, 'game')}, so it has no game {number}")
 
 
 def _has_more(games: Iterator[Game]) -> bool:
