@@ -7,11 +7,14 @@
 #include <limits>
 #include <vector>
 
-#include <tilecode/tilecode.hpp>
+#include "advance.hpp"
+#include "legal.hpp"
+#include "random.hpp"
 
 namespace {
 
 using namespace tilecode;
+using namespace tilecode::detail;
 
 constexpr int kInfinity = std::numeric_limits<int>::max();
 constexpr int kWin = 1'000'000;

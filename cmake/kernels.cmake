@@ -5,9 +5,12 @@ include(CheckCXXSourceCompiles)
 function(tilecode_add_kernels isa)
   add_library(tilecode_${isa} OBJECT cpp/src/kernels/kernels.cpp)
   target_compile_features(tilecode_${isa} PRIVATE cxx_std_20)
-  target_include_directories(tilecode_${isa} PRIVATE cpp/include)
+  target_include_directories(tilecode_${isa} PRIVATE cpp/include cpp/src)
   target_compile_definitions(tilecode_${isa} PRIVATE TILECODE_ISA=${isa})
   target_compile_options(tilecode_${isa} PRIVATE ${ARGN})
+  if(TILECODE_SANITIZE AND NOT MSVC)  # Flattened, they take minutes to instrument.
+    target_compile_options(tilecode_${isa} PRIVATE -fno-inline)
+  endif()
   target_sources(tilecode_core PRIVATE $<TARGET_OBJECTS:tilecode_${isa}>)
 endfunction()
 

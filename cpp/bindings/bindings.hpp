@@ -7,13 +7,17 @@
 #include <functional>
 #include <string>
 
-#include <tilecode/batch.hpp>
+#include <tilecode/bulk.hpp>
 #include <tilecode/move.hpp>
 #include <tilecode/position.hpp>
+
+#include "isa.hpp"
+#include "range.hpp"
 
 namespace tilecode::bindings {
 
 namespace py = pybind11;
+using namespace tilecode::detail;
 
 /// The base of the Python classes Snapshot and Position.
 ///
@@ -53,13 +57,9 @@ std::string to_text(py::handle text, const char* what);
 /// A move's text, or an integer such as a Move or an action number.
 Move to_move(py::handle move);
 
-/// Throws Error unless `least <= value <= most`.
-void require_range(int value, int least, int most, const char* what);
-
 /// An index into the module's ISAS.
 inline Isa to_isa(int index) {
-  require_range(index, 0, static_cast<int>(best_isa()), "isa");
-  return static_cast<Isa>(index);
+  return static_cast<Isa>(in_range(index, 0, static_cast<int>(best_isa()), "isa"));
 }
 
 /// Runs `work` with the GIL released. The Poll that it gets raises KeyboardInterrupt after Ctrl-C.
@@ -70,7 +70,7 @@ void bind_moves(py::module_& module);
 void bind_loop(py::module_& module);
 void bind_views(py::module_& module);
 void bind_steps(py::module_& module);
-void bind_batch(py::module_& module);
+void bind_bulk(py::module_& module);
 void bind_census(py::module_& module);
 void bind_games(py::module_& module);
 void bind_evaluate(py::module_& module);

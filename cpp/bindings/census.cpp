@@ -47,16 +47,13 @@ Census::Ending Census::add(std::span<const std::int16_t> actions) {
 }
 
 Move Census::next_move(std::span<const std::int16_t> actions) {
-  const int action = actions[position_.ply];
-  if (action < 0 || action >= kActions) {
-    throw IllegalMoveError("there is no action " + std::to_string(action));
-  }
-  require_legal(position_, Move(action));
+  const Move move = Move::from_action(actions[position_.ply]);
+  require_legal(position_, move);
   ++branching[position_.ply][LegalMoves(position_).size()];
-  return Move(action);
+  return move;
 }
 
-/// `advance`, in the small operations of play.hpp.
+/// `advance`, in the small operations of advance.hpp.
 void Census::play_move(Move move) {
   apply_move(position_, move);
   if (move.is_place()) {

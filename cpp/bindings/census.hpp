@@ -6,10 +6,12 @@
 #include <span>
 #include <vector>
 
-#include <tilecode/legal.hpp>
-#include <tilecode/play.hpp>
+#include "advance.hpp"
+#include "legal.hpp"
 
 namespace tilecode::bindings {
+
+using namespace tilecode::detail;
 
 /// Counters with these extents, in the order of a NumPy array.
 template <int First, int... Rest> struct GridOf {

@@ -1,13 +1,13 @@
-// The evaluation. The weights come with each call as bytes, laid out as tilecode::Weights.
+// The evaluation. The weights come with each call as bytes, laid out as Weights.
 #include <pybind11/numpy.h>
 
 #include <algorithm>
 #include <vector>
 
 #include <tilecode/error.hpp>
-#include <tilecode/evaluate.hpp>
 
 #include "bindings.hpp"
+#include "evaluate.hpp"
 
 namespace tilecode::bindings {
 namespace {

@@ -5,10 +5,10 @@
 #include <mutex>
 
 #include <tilecode/error.hpp>
-#include <tilecode/games.hpp>
-#include <tilecode/observation.hpp>
 
 #include "bindings.hpp"
+#include "games.hpp"
+#include "observation.hpp"
 
 namespace tilecode::bindings {
 namespace {
@@ -113,7 +113,7 @@ void bind_arrays(py::module_& module) {
     with_all(capsule, [&](Games& games) { games.step(actions, rewards, done); });
   });
   module.def("games_observations", [](py::handle capsule, py::handle array, int player) {
-    require_range(player, kNone, B, "player");
+    in_range(player, kNone, B, "player");
     const auto viewer = player == kNone ? std::nullopt : std::optional(static_cast<Player>(player));
     const auto out = elements<std::uint8_t>(array);
     with_all(capsule, [&](const Games& games) { games.observations(out, viewer); });

@@ -3,10 +3,10 @@
 
 #include <algorithm>
 
-#include <tilecode/legal.hpp>
 #include <tilecode/play.hpp>
 
 #include "bindings.hpp"
+#include "legal.hpp"
 
 namespace tilecode::bindings {
 namespace {

@@ -3,9 +3,10 @@
 #include <thread>
 
 #include <tilecode/error.hpp>
-#include <tilecode/notation.hpp>
 
 #include "bindings.hpp"
+#include "notation.hpp"
+#include "subs.hpp"
 
 namespace tilecode::bindings {
 namespace {
@@ -57,13 +58,6 @@ std::string to_text(py::handle text, const char* what) {
     throw py::error_already_set();
   }
   return bytes;
-}
-
-void require_range(int value, int least, int most, const char* what) {
-  if (value < least || value > most) {
-    throw Error(std::string(what) + " must be from " + std::to_string(least) + " to " +
-                std::to_string(most) + ", not " + std::to_string(value));
-  }
 }
 
 void without_gil(const std::function<void(const Poll&)>& work) {
@@ -126,7 +120,7 @@ PYBIND11_MODULE(_core, module) {
   bind_loop(module);
   bind_views(module);
   bind_steps(module);
-  bind_batch(module);
+  bind_bulk(module);
   bind_census(module);
   bind_games(module);
   bind_evaluate(module);

@@ -1,6 +1,6 @@
 // Reading and explaining moves.
-#include <tilecode/error.hpp>
-#include <tilecode/legal.hpp>
+
+#include <tilecode/play.hpp>
 #include <tilecode/symmetry.hpp>
 
 #include "bindings.hpp"
@@ -19,12 +19,7 @@ Move to_move(py::handle move) {
   if (action == -1 && PyErr_Occurred() != nullptr) {
     throw py::error_already_set();
   }
-  if (action < 0 || action >= kActions) {
-    const bool clipped = action == PY_SSIZE_T_MAX || action == PY_SSIZE_T_MIN;
-    throw IllegalMoveError("there is no action " + (clipped ? "so large" : std::to_string(action)) +
-                           ": action numbers run from 0 to " + std::to_string(kActions - 1));
-  }
-  return Move(static_cast<int>(action));
+  return Move::from_action(action);
 }
 
 void bind_moves(py::module_& module) {
@@ -43,8 +38,6 @@ void bind_moves(py::module_& module) {
     return py::make_tuple(none, none, none, none, none);
   });
   module.def("move_transformed", [](py::handle move, int symmetry, int size) {
-    require_range(symmetry, 0, kSymmetries - 1, "symmetry");
-    require_range(size, kSettings.front().least, kMaxSize, "size");
     return transformed(to_move(move), symmetry, size).action();
   });
   module.def("why_illegal",

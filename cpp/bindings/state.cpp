@@ -2,10 +2,10 @@
 #include <array>
 #include <new>
 
-#include <tilecode/notation.hpp>
 #include <tilecode/symmetry.hpp>
 
 #include "bindings.hpp"
+#include "notation.hpp"
 
 namespace tilecode::bindings {
 namespace {
@@ -50,16 +50,6 @@ PyTypeObject* create_state_type() {
   return reinterpret_cast<PyTypeObject*>(type);
 }
 
-Rules to_rules(const std::array<int, kSettings.size()>& values) {
-  Rules rules;
-  for (std::size_t index = 0; index < values.size(); ++index) {
-    const Setting& setting = kSettings[index];
-    require_range(values[index], setting.least, setting.most, std::string(setting.name).c_str());
-    rules.*setting.field = static_cast<std::uint8_t>(values[index]);
-  }
-  return rules;
-}
-
 }  // namespace
 
 PyTypeObject* state_type() {
@@ -86,7 +76,7 @@ py::object make_state(py::handle type, const Position& position) {
 void bind_state(py::module_& module) {
   module.attr("State") = py::handle(reinterpret_cast<PyObject*>(state_type()));
   module.def("start", [](py::handle type, const std::array<int, kSettings.size()>& settings) {
-    return make_state(type, Position(to_rules(settings)));
+    return make_state(type, Position(rules_from(settings)));
   });
   module.def("read_position", [](py::handle type, py::handle text) {
     return make_state(type, Position::from_text(to_text(text, "a position's text")));
@@ -96,10 +86,8 @@ void bind_state(py::module_& module) {
   });
   module.def("recast", [](py::handle type, State state) { return make_state(type, *state); });
   module.def("text", [](State state) { return state->text(); });
-  module.def("transformed", [](State state, int symmetry) {
-    require_range(symmetry, 0, kSymmetries - 1, "symmetry");
-    return state.with(transformed(*state, symmetry));
-  });
+  module.def("transformed",
+             [](State state, int symmetry) { return state.with(transformed(*state, symmetry)); });
 }
 
 }  // namespace tilecode::bindings

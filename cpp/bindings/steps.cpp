@@ -1,9 +1,8 @@
-// The small operations of play.hpp, one at a time, for the trace.
+// The small operations of advance.hpp, one at a time, for the trace.
 #include <tuple>
 #include <vector>
 
-#include <tilecode/play.hpp>
-
+#include "advance.hpp"
 #include "bindings.hpp"
 
 namespace tilecode::bindings {
@@ -32,7 +31,7 @@ void bind_steps(py::module_& module) {
     return py::make_tuple(state.with(next), std::pair(taken.across, taken.down));
   });
   module.def("run_line", [](State state, int index) {
-    require_range(index, 0, kLines - 1, "line");
+    in_range(index, 0, kLines - 1, "line");
     Position next = *state;
     const Line& line = next.code[index];
     const Bitboard triggers = of_kind(next.board, line[If]);

@@ -3,9 +3,9 @@
 #include <tuple>
 #include <vector>
 
-#include <tilecode/legal.hpp>
-
 #include "bindings.hpp"
+#include "legal.hpp"
+#include "subs.hpp"
 
 namespace tilecode::bindings {
 namespace {
@@ -70,7 +70,7 @@ void bind_views(py::module_& module) {
   module.def("standing", [](State state) { return planes_of(state->standing); });
   module.def("copies", [](State state) { return planes_of(copies(state->board, state->code)); });
   module.def("may_patch", [](State state, int player) {
-    require_range(player, A, B, "player");
+    in_range(player, A, B, "player");
     return may_patch(*state, static_cast<Player>(player));
   });
 }

@@ -8,6 +8,9 @@
 #include <tilecode/tilecode.h>
 #include <tilecode/tilecode.hpp>
 
+#include "legal.hpp"
+#include "range.hpp"
+
 struct tilecode_position {
   tilecode::Position value;
 };
@@ -15,6 +18,7 @@ struct tilecode_position {
 namespace {
 
 using namespace tilecode;
+using namespace tilecode::detail;
 
 static_assert(TILECODE_ACTIONS == kActions);
 static_assert(TILECODE_A == int{A} && TILECODE_B == int{B} && TILECODE_NOBODY == kDraw);
@@ -61,14 +65,6 @@ template <class T> T* given(T* pointer, const char* name) {
   return pointer;
 }
 
-int in_range(int value, int least, int most, std::string_view name) {
-  if (value < least || value > most) {
-    throw Error(std::string(name) + " must be from " + std::to_string(least) + " to " +
-                std::to_string(most) + ", not " + std::to_string(value));
-  }
-  return value;
-}
-
 void require_room(std::size_t needed, std::size_t room, const char* name) {
   if (room < needed) {
     throw BufferError(std::string(name) + " must be at least " + std::to_string(needed) + ", not " +
@@ -83,13 +79,7 @@ const Position& value_of(const tilecode_position* position) {
 Move move_of(std::int32_t action) { return Move(in_range(action, 0, kActions - 1, "action")); }
 
 Rules rules_of(const tilecode_rules& from) {
-  const std::array values{from.size, from.stock, from.event, from.patch, from.komi};
-  Rules rules;
-  for (std::size_t index = 0; index < kSettings.size(); ++index) {
-    const auto& [name, field, least, most] = kSettings[index];
-    rules.*field = static_cast<std::uint8_t>(in_range(values[index], least, most, name));
-  }
-  return rules;
+  return rules_from({from.size, from.stock, from.event, from.patch, from.komi});
 }
 
 void write_text(const std::string& from, char* text, std::size_t size) {
@@ -183,7 +173,7 @@ tilecode_status tilecode_playouts(const tilecode_position* position, size_t game
       given(points, "points");
       given(winners, "winners");
     }
-    const Outcomes outcomes{{reinterpret_cast<Points*>(points), games}, {winners, games}};
-    playouts(value_of(position), outcomes, {.seed = seed, .threads = threads});
+    playouts(value_of(position), {reinterpret_cast<Points*>(points), games}, {winners, games},
+             {.seed = seed, .threads = threads});
   });
 }

@@ -1,6 +1,6 @@
-#include <tilecode/check.hpp>
+#include "check.hpp"
 
-namespace tilecode {
+namespace tilecode::detail {
 namespace {
 
 /// A ring is a HACK on a player who has this many of its tiles.
@@ -75,4 +75,4 @@ Bitboard check_round(Board& board, Points& points, int event, Tallies* tallies) 
   return removed;
 }
 
-}  // namespace tilecode
+}  // namespace tilecode::detail

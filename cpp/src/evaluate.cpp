@@ -1,13 +1,13 @@
+#include "evaluate.hpp"
+
 #include <algorithm>
 #include <functional>
 #include <limits>
 
-#include <tilecode/evaluate.hpp>
-#include <tilecode/random.hpp>
-
 #include "kernels/kernels.hpp"
+#include "random.hpp"
 
-namespace tilecode {
+namespace tilecode::detail {
 namespace {
 
 constexpr int kPerTarget = 3;
@@ -110,4 +110,4 @@ void keep_best(Children& children, Player mover, int width, std::uint64_t salt) 
   }
 }
 
-}  // namespace tilecode
+}  // namespace tilecode::detail

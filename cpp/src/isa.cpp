@@ -1,15 +1,16 @@
+#include "isa.hpp"
+
 #include <string>
 
 #include <tilecode/error.hpp>
-#include <tilecode/isa.hpp>
 
 #include "kernels/kernels.hpp"
 
-namespace tilecode {
+namespace tilecode::detail {
 
 Isa best_isa() {
 #ifdef TILECODE_X86_KERNELS
-  // These lists match the compiler flags in CMakeLists.txt.
+  // These lists match the compiler flags in cmake/kernels.cmake.
   if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
       __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("popcnt")) {
     const bool wide = __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512vl") &&
@@ -35,4 +36,4 @@ const Kernels& kernels_for(Isa isa) {
   return portable::kernels;
 }
 
-}  // namespace tilecode
+}  // namespace tilecode::detail

@@ -1,8 +1,13 @@
-#include <tilecode/batch.hpp>
-#include <tilecode/legal.hpp>
-#include <tilecode/play.hpp>
+
+
+#include <tilecode/bulk.hpp>
+
+#include "advance.hpp"
+#include "legal.hpp"
 
 namespace tilecode {
+
+using namespace detail;
 
 // NOLINTBEGIN(misc-no-recursion): no deeper than a game is long
 std::uint64_t perft(const Position& position, int depth, const Poll& poll) {

@@ -1,11 +1,15 @@
 // Reading a position's text, and refusing one that cannot be played from.
 #include <numeric>
 
-#include <tilecode/notation.hpp>
-
+#include "check.hpp"
+#include "notation.hpp"
 #include "scanner.hpp"
+#include "subs.hpp"
 
 namespace tilecode {
+
+using namespace detail;
+
 namespace {
 
 void open_field(Scanner& in, std::string_view name) {
@@ -13,7 +17,8 @@ void open_field(Scanner& in, std::string_view name) {
     in.expected("a space before " + std::string(name) + "=");
   }
   in.enter(name);
-  in.expect(std::string(name) + '=');
+  in.expect(name);
+  in.expect_spaced("=", "after " + std::string(name));
 }
 
 Board read_board(Scanner& in, int size) {
@@ -28,7 +33,7 @@ Board read_board(Scanner& in, int size) {
       }
     }
     if (rank > 0) {
-      in.expect("/", "after the " + squares + " of rank " + std::to_string(rank + 1));
+      in.expect_spaced("/", "after the " + squares + " of rank " + std::to_string(rank + 1));
     }
   }
   return board;
@@ -39,9 +44,9 @@ Code read_code(Scanner& in) {
   for (int line = 0; line < kLines; ++line) {
     for (const Slot slot : kSlots) {
       if (slot != If) {
-        in.expect(",", "between slots");
+        in.expect_spaced(",", "between slots");
       } else if (line > 0) {
-        in.expect("/", "before LINE " + std::to_string(line + 1));
+        in.expect_spaced("/", "before LINE " + std::to_string(line + 1));
       }
       if (!in.accept("-")) {
         const Tile tile = in.tile();
@@ -56,7 +61,7 @@ Stock read_stock(Scanner& in, int most) {
   Stock stock{};
   for (Shape shape = 0; shape < kShapes; ++shape) {
     if (shape > 0) {
-      in.expect(",", "between the five shapes");
+      in.expect_spaced(",", "between the five shapes");
     }
     stock[shape] = static_cast<std::uint8_t>(in.number(0, most, "a count of tiles"));
   }
@@ -66,7 +71,7 @@ Stock read_stock(Scanner& in, int most) {
 /// A's value, a slash, and B's value.
 template <class Read> auto read_pair(Scanner& in, Read read) {
   const auto first = read();
-  in.expect("/", "between A's and B's");
+  in.expect_spaced("/", "between A's and B's");
   return std::array{first, read()};
 }
 
@@ -85,7 +90,7 @@ Copies read_copies(Scanner& in, int size) {
       in.fail("a copy with its middle at " + square_text(middle) + " does not fit on the BOARD");
     }
     (across ? found.across : found.down)[owner] |= bit(middle);
-  } while (in.accept(","));
+  } while (in.accept_spaced(","));
   return found;
 }
 
@@ -139,7 +144,7 @@ void validate_board(const Position& position) {
 
 }  // namespace
 
-Position read_state(std::string_view text) {
+Position detail::read_state(std::string_view text) {
   Scanner in(text, "the position");
   Position position;
   for (const Setting& setting : kSettings) {
@@ -161,8 +166,9 @@ Position read_state(std::string_view text) {
   position.points = read_pair(in, read_count);
   open_field(in, "subs");
   position.subs = read_pair(in, read_count);
-  if (in.skip_space() && in.accept("standing=")) {
+  if (in.skip_space() && in.accept("standing")) {
     in.enter("standing");
+    in.expect_spaced("=", "after standing");
     position.standing = read_copies(in, rules.size);
   } else {
     position.standing = copies(position.board, position.code);

@@ -1,8 +1,12 @@
 // A position's text and its hash.
-#include <tilecode/notation.hpp>
-#include <tilecode/random.hpp>
+
+#include "notation.hpp"
+#include "random.hpp"
 
 namespace tilecode {
+
+using namespace detail;
+
 namespace {
 
 std::string board_text(const Board& board, int size) {

@@ -1,6 +1,6 @@
-#include <tilecode/rings.hpp>
+#include "rings.hpp"
 
-namespace tilecode {
+namespace tilecode::detail {
 namespace {
 
 using QuarterSet = Quarters<Bitboard>;
@@ -50,4 +50,4 @@ Bitboard ring_tiles(const Quarters<Bitboard>& wall, Bitboard pocket) {
   return tiles;
 }
 
-}  // namespace tilecode
+}  // namespace tilecode::detail

@@ -6,9 +6,11 @@
 #include <string_view>
 
 #include <tilecode/error.hpp>
-#include <tilecode/notation.hpp>
 
-namespace tilecode {
+#include "characters.hpp"
+#include "notation.hpp"
+
+namespace tilecode::detail {
 
 class Scanner {
  public:
@@ -22,13 +24,11 @@ class Scanner {
   bool sees_digit() const { return peek() >= '0' && peek() <= '9'; }
   bool sees_one_of(std::string_view letters) const { return find(letters) != letters.size(); }
 
-  /// Skips white space, no-break spaces and byte-order marks; true if there was any.
+  /// True if there was any.
   bool skip_space() {
-    const std::size_t start = at_;
-    while (accept(" ") || accept("\t") || accept("\r") || accept("\n") || accept("\xC2\xA0") ||
-           accept("\xEF\xBB\xBF")) {
-    }
-    return at_ > start;
+    const std::size_t length = space_length(text_.substr(at_));
+    at_ += length;
+    return length > 0;
   }
 
   bool accept(std::string_view word) {
@@ -44,6 +44,24 @@ class Scanner {
       std::string what = quoted(word, word.size());
       expected(purpose.empty() ? what : what.append(" ").append(purpose));
     }
+  }
+
+  /// A separator, with any space on either side of it.
+  bool accept_spaced(std::string_view mark) {
+    const std::size_t start = at_;
+    skip_space();
+    if (!accept(mark)) {
+      at_ = start;
+      return false;
+    }
+    skip_space();
+    return true;
+  }
+
+  void expect_spaced(std::string_view mark, std::string_view purpose) {
+    skip_space();
+    expect(mark, purpose);
+    skip_space();
   }
 
   void expect_end() {
@@ -105,20 +123,11 @@ class Scanner {
     const std::string where =
         field_.empty() ? " " + quoted(text_, 24) : "'s " + std::string(field_) + "=";
     throw NotationError("cannot read " + std::string(subject_) + where + " at character " +
-                        std::to_string(at_ + 1) + ": " + cause);
+                        std::to_string(count_characters(text_.substr(0, at_)) + 1) + ": " + cause);
   }
 
  private:
   static char lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
-
-  /// The start of a text in printable ASCII, so that a message is safe wherever it is shown.
-  static std::string quoted(std::string_view text, std::size_t limit) {
-    std::string shown = "'";
-    for (const char c : text.substr(0, limit)) {
-      shown += c >= ' ' && c <= '~' ? c : '?';
-    }
-    return shown + (text.size() > limit ? "...'" : "'");
-  }
 
   char peek() const { return at_end() ? '\0' : text_[at_]; }
 
@@ -136,4 +145,4 @@ class Scanner {
   std::size_t at_ = 0;
 };
 
-}  // namespace tilecode
+}  // namespace tilecode::detail

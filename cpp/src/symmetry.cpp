@@ -1,10 +1,15 @@
 #include <utility>
 
 #include <tilecode/error.hpp>
-#include <tilecode/notation.hpp>
 #include <tilecode/symmetry.hpp>
 
+#include "notation.hpp"
+#include "range.hpp"
+
 namespace tilecode {
+
+using namespace detail;
+
 namespace {
 
 constexpr int kTurns = 4;
@@ -39,6 +44,7 @@ Tile turned(Tile tile, Symmetry symmetry) {
 }  // namespace
 
 Position transformed(const Position& position, Symmetry symmetry) {
+  in_range(symmetry, 0, kSymmetries - 1, "symmetry");
   const int size = position.rules.size;
   Position result = position;
   result.board = {};
@@ -61,6 +67,8 @@ Position transformed(const Position& position, Symmetry symmetry) {
 }
 
 Move transformed(Move move, Symmetry symmetry, int size) {
+  in_range(symmetry, 0, kSymmetries - 1, "symmetry");
+  in_range(size, kSettings.front().least, kMaxSize, "size");
   if (move.is_place()) {
     if (!holds(area(size), move.square())) {
       throw IllegalMoveError(square_text(move.square()) + " is beyond a BOARD of size " +

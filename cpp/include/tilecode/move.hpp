@@ -11,13 +11,14 @@
 #include <string_view>
 
 #include <tilecode/code.hpp>
+#include <tilecode/square.hpp>
 
 namespace tilecode {
 
+namespace detail {
+
 inline constexpr int kFirstWrite = kSquares * kFaces;
 inline constexpr int kWritesPerLine = 50;
-inline constexpr int kWrites = kLines * kWritesPerLine;
-inline constexpr int kActions = kFirstWrite + kWrites + 1;
 
 /// A tile going into a slot.
 struct SlotWrite {
@@ -46,28 +47,36 @@ inline constexpr auto kLineWrites = [] {
   return writes;
 }();
 
+}  // namespace detail
+
+inline constexpr int kActions = detail::kFirstWrite + (kLines * detail::kWritesPerLine) + 1;
+
 /// A well-formed move, whether legal or not. A write is a pick or a PATCH, as the position says.
 class Move {
  public:
+  /// Uninitialised, as an int is.
   Move() = default;
-  /// `action` must be from 0 to kActions - 1.
-  constexpr explicit Move(int action) : action_(static_cast<std::uint16_t>(action)) {}
 
+  // These do not check their numbers. An action is from 0 to kActions - 1.
+  constexpr explicit Move(int action) : action_(static_cast<std::uint16_t>(action)) {}
   static constexpr Move place(Square square, Face face) { return Move((kFaces * square) + face); }
+  /// `index` counts through the 50 writes of a LINE.
   static constexpr Move write(int line, int index) {
-    return Move(kFirstWrite + (kWritesPerLine * line) + index);
+    return Move(detail::kFirstWrite + (detail::kWritesPerLine * line) + index);
   }
   static constexpr Move write(int line, Slot slot, Tile tile) {
-    return write(line, write_index(slot, tile));
+    return write(line, detail::write_index(slot, tile));
   }
   static constexpr Move pass() { return Move(kActions - 1); }
 
+  /// Throws IllegalMoveError if there is no such action.
+  static Move from_action(std::int64_t action);
   /// Reads `L2@d4`, `BH@3.if`, `AL2@3.then` or `pass`. Throws NotationError.
   static Move from_text(std::string_view text);
   std::string text() const;
 
   constexpr int action() const { return action_; }
-  constexpr bool is_place() const { return action_ < kFirstWrite; }
+  constexpr bool is_place() const { return action_ < detail::kFirstWrite; }
   constexpr bool is_pass() const { return action_ == kActions - 1; }
   constexpr bool is_write() const { return !is_place() && !is_pass(); }
 
@@ -76,10 +85,10 @@ class Move {
   constexpr Face face() const { return action_ % kFaces; }
 
   // Of a write. LINES count from 0 here, and from 1 in text.
-  constexpr int line() const { return (action_ - kFirstWrite) / kWritesPerLine; }
-  constexpr int index() const { return (action_ - kFirstWrite) % kWritesPerLine; }
-  constexpr Slot slot() const { return kLineWrites[index()].slot; }
-  constexpr Tile tile() const { return kLineWrites[index()].tile; }
+  constexpr int line() const { return (action_ - detail::kFirstWrite) / detail::kWritesPerLine; }
+  constexpr int index() const { return (action_ - detail::kFirstWrite) % detail::kWritesPerLine; }
+  constexpr Slot slot() const { return detail::kLineWrites[index()].slot; }
+  constexpr Tile tile() const { return detail::kLineWrites[index()].tile; }
 
   constexpr bool operator==(const Move&) const = default;
 

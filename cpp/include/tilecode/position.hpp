@@ -7,21 +7,25 @@
 #include <string>
 #include <string_view>
 
-#include <tilecode/check.hpp>
+#include <tilecode/code.hpp>
+#include <tilecode/detail/board.hpp>
+#include <tilecode/detail/copies.hpp>
 #include <tilecode/rules.hpp>
-#include <tilecode/subs.hpp>
 
 namespace tilecode {
 
 /// How many tiles of each shape a player has left.
 using Stock = std::array<std::uint8_t, kShapes>;
 
-/// A plain value. Build one from Rules or from text, and change it only through `play`: the fast
-/// paths rely on its BOARD holding no AGENT EVENT or HACK.
+/// A's and B's.
+using Points = std::array<std::int32_t, 2>;
+
+/// A plain value, whose fields are for reading. Build one from Rules or from text, and change it
+/// only through `play`: the fast paths rely on its BOARD holding no AGENT EVENT or HACK.
 struct Position {
-  Board board;
+  detail::Board board;
   /// The copies noted at step 1 of this turn.
-  Copies standing;
+  detail::Copies standing;
   Code code;
   Points points{};
   std::array<std::int32_t, 2> subs{};
@@ -29,12 +33,10 @@ struct Position {
   Rules rules;
   std::uint8_t ply = 0;
 
-  constexpr Position() : Position(Rules{}) {}
-  constexpr explicit Position(Rules settings) : points{0, settings.komi}, rules(settings) {
-    for (Stock& stock : stocks) {
-      stock.fill(rules.stock);
-    }
-  }
+  /// The start of a standard game.
+  constexpr Position() { deal(); }
+  /// Throws Error for a setting that is out of its range.
+  explicit Position(Rules settings) : rules(detail::checked(settings)) { deal(); }
 
   /// Throws NotationError for text that cannot be read or played from.
   static Position from_text(std::string_view text);
@@ -50,14 +52,16 @@ struct Position {
   /// Meaningless once the game is over. B makes both the last pick and the first move.
   constexpr Player mover() const { return static_cast<Player>((ply & 1) ^ (is_writing() ? 0 : 1)); }
 
-  constexpr Bitboard empty() const { return area(rules.size) & ~board.occupied(); }
+  /// The square must be from 0 to kSquares - 1.
+  constexpr Tile tile_at(Square square) const { return detail::tile_at(board, square); }
 
   /// A's points less B's.
   constexpr int lead() const { return points[A] - points[B]; }
 
   /// Empty for a draw or an unfinished game.
   constexpr std::optional<Player> winner() const {
-    const int margin = lead() != 0 ? lead() : count(board.colour[A]) - count(board.colour[B]);
+    const int margin =
+        lead() != 0 ? lead() : detail::count(board.colour[A]) - detail::count(board.colour[B]);
     if (!is_over() || margin == 0) {
       return std::nullopt;
     }
@@ -65,6 +69,14 @@ struct Position {
   }
 
   bool operator==(const Position&) const = default;
+
+ private:
+  constexpr void deal() {
+    points[B] = rules.komi;
+    for (Stock& stock : stocks) {
+      stock.fill(rules.stock);
+    }
+  }
 };
 
 static_assert(sizeof(Position) <= 256);

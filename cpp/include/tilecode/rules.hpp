@@ -9,7 +9,7 @@ namespace tilecode {
 
 inline constexpr int kRulesVersion = 1;
 
-/// The defaults are the `standard` preset. Every field must be within its range in kSettings.
+/// The defaults are the `standard` preset.
 struct Rules {
   std::uint8_t size = 8;
   std::uint8_t stock = 8;
@@ -22,6 +22,8 @@ struct Rules {
 
   constexpr bool operator==(const Rules&) const = default;
 };
+
+namespace detail {
 
 struct Setting {
   std::string_view name;
@@ -38,4 +40,8 @@ inline constexpr std::array<Setting, 5> kSettings{{
     {"komi", &Rules::komi, 0, 99},
 }};
 
+/// Returns the rules, or throws Error for a setting that is out of its range.
+Rules checked(Rules rules);
+
+}  // namespace detail
 }  // namespace tilecode

@@ -7,6 +7,7 @@
 namespace tilecode {
 
 /// 0-3 are that many clockwise quarter turns; 4-7 swap left and right first, then turn 0-3 times.
+/// Any other number is an Error.
 using Symmetry = int;
 inline constexpr int kSymmetries = 8;
 

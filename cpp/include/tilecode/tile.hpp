@@ -27,6 +27,8 @@ inline constexpr int kFaces = 15;
 enum Corner : std::uint8_t { NW, NE, SE, SW };
 inline constexpr int kCorners = 4;
 
+namespace detail {
+
 // The tables by face have a 16th entry, so that looking up an absent tile stays in bounds.
 inline constexpr std::array<std::uint8_t, kFaces + 1> kShapeOf{0, 0, 0, 0, 1, 1, 1, 1,
                                                                2, 2, 3, 3, 3, 3, 4, 0};
@@ -37,36 +39,6 @@ inline constexpr std::array<std::uint8_t, kShapes + 1> kFirstFace{0, 4, 8, 10, 1
 /// How many different faces a shape has.
 constexpr int turns_of(Shape shape) { return kFirstFace[shape + 1] - kFirstFace[shape]; }
 
-/// A colour and a face, or no tile. Where only the kind counts, the face is the unturned one.
-class Tile {
- public:
-  constexpr Tile() = default;
-  constexpr Tile(Player colour, Face face)
-      : bits_(static_cast<std::uint8_t>((16 << colour) | face)) {}
-
-  static constexpr Tile unturned(Player colour, Shape shape) { return {colour, kFirstFace[shape]}; }
-
-  constexpr bool exists() const { return bits_ != kFaces; }
-  constexpr Player colour() const { return static_cast<Player>(bits_ >> 5); }
-  /// Bit `colour()`, or nothing for no tile.
-  constexpr unsigned colours() const { return bits_ >> 4; }
-  constexpr Face face() const { return bits_ & 15; }
-  constexpr Shape shape() const { return kShapeOf[face()]; }
-  constexpr int turn() const { return face() - kFirstFace[shape()]; }
-  /// One bit for each bright Corner.
-  constexpr unsigned bright() const { return kBrightOf[face()]; }
-
-  constexpr bool operator==(const Tile&) const = default;
-
- private:
-  std::uint8_t bits_ = kFaces;
-};
-
-inline constexpr int kKinds = 2 * kShapes;
-
-/// A tile's colour and shape, from 0 to 9.
-constexpr int kind_of(Tile tile) { return (kShapes * tile.colour()) + tile.shape(); }
-
 /// The face with exactly these bright corners, of which there must be at least one.
 constexpr Face face_with(unsigned bright) {
   Face face = 0;
@@ -75,5 +47,37 @@ constexpr Face face_with(unsigned bright) {
   }
   return face;
 }
+
+}  // namespace detail
+
+/// A colour and a face, or no tile. Where only the kind counts, the face is the unturned one.
+class Tile {
+ public:
+  constexpr Tile() = default;
+  constexpr Tile(Player colour, Face face)
+      : bits_(static_cast<std::uint8_t>((16 << colour) | face)) {}
+
+  static constexpr Tile unturned(Player colour, Shape shape) {
+    return {colour, detail::kFirstFace[shape]};
+  }
+
+  constexpr bool exists() const { return bits_ != kFaces; }
+
+  // Of a tile that exists.
+  constexpr Player colour() const { return static_cast<Player>(bits_ >> 5); }
+  constexpr Face face() const { return bits_ & 15; }
+  constexpr Shape shape() const { return detail::kShapeOf[face()]; }
+  constexpr int turn() const { return face() - detail::kFirstFace[shape()]; }
+  /// One bit for each bright Corner.
+  constexpr unsigned bright() const { return detail::kBrightOf[face()]; }
+
+  /// Bit `colour()`, or nothing for no tile.
+  constexpr unsigned colours() const { return bits_ >> 4; }
+
+  constexpr bool operator==(const Tile&) const = default;
+
+ private:
+  std::uint8_t bits_ = kFaces;
+};
 
 }  // namespace tilecode

@@ -40,7 +40,7 @@ enum {
   TILECODE_ILLEGAL_MOVE = 3,
   TILECODE_BUFFER_TOO_SMALL = 4,
   TILECODE_OUT_OF_MEMORY = 5,
-  TILECODE_FAILED = 6  ///< Anything else, such as a thread that would not start.
+  TILECODE_FAILED = 6  ///< Anything else.
 };
 
 enum { TILECODE_NOBODY = -1, TILECODE_A = 0, TILECODE_B = 1 };
@@ -104,8 +104,8 @@ TILECODE_API tilecode_status tilecode_play(tilecode_position* position, int32_t 
 TILECODE_API tilecode_status tilecode_perft(const tilecode_position* position, int32_t depth,
                                             uint64_t* sequences);
 
-/// Plays uniformly random games to the end, on 1 to 256 threads. `points` takes two numbers for
-/// each game, and `winners` one. Game k depends only on the position, the seed and k.
+/// Plays uniformly random games to the end, on at most `threads`, from 1 to 256. `points` takes two
+/// numbers for each game, and `winners` one. Game k depends only on the position, the seed and k.
 TILECODE_API tilecode_status tilecode_playouts(const tilecode_position* position, size_t games,
                                                uint64_t seed, int32_t threads, int32_t* points,
                                                int8_t* winners);

@@ -3,7 +3,7 @@
 
 #include "threats.hpp"
 
-namespace tilecode::TILECODE_ISA {
+namespace tilecode::detail::TILECODE_ISA {
 
 inline Lanes counts(Lanes a, Lanes b, Lanes c, Lanes d) {
   return count(a) | (count(b) << 8) | (count(c) << 16) | (count(d) << 24);
@@ -164,4 +164,4 @@ class BoardCounter {
   std::array<Both, 2> both_;
 };
 
-}  // namespace tilecode::TILECODE_ISA
+}  // namespace tilecode::detail::TILECODE_ISA

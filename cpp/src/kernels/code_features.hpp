@@ -6,9 +6,9 @@
 #include <array>
 #include <cstdint>
 
-#include <tilecode/code.hpp>
+#include "executor.hpp"
 
-namespace tilecode::TILECODE_ISA {
+namespace tilecode::detail::TILECODE_ISA {
 
 template <int WordCount> struct Counts {
   std::array<std::uint64_t, WordCount> words{};
@@ -84,4 +84,4 @@ constexpr Counts<kPickCodeWords> pick_counts(const Line& line) {
   return counts;
 }
 
-}  // namespace tilecode::TILECODE_ISA
+}  // namespace tilecode::detail::TILECODE_ISA

@@ -7,12 +7,11 @@
 #include <algorithm>
 #include <span>
 
-#include <tilecode/play.hpp>
-
+#include "advance.hpp"
 #include "features.hpp"
 #include "twins.hpp"
 
-namespace tilecode::TILECODE_ISA {
+namespace tilecode::detail::TILECODE_ISA {
 
 class Expansion {  // NOLINT(*-member-init): the queues are filled before they are read
  public:
@@ -248,4 +247,4 @@ class Expansion {  // NOLINT(*-member-init): the queues are filled before they a
   const bool parent_matches_;
 };
 
-}  // namespace tilecode::TILECODE_ISA
+}  // namespace tilecode::detail::TILECODE_ISA

@@ -7,7 +7,7 @@
 #include "board_features.hpp"
 #include "network.hpp"
 
-namespace tilecode::TILECODE_ISA {
+namespace tilecode::detail::TILECODE_ISA {
 
 /// Caps every byte at 2^bits - 1, and scales it by 2^(7 - bits).
 inline Lanes scaled(Lanes word, int bits) {
@@ -62,4 +62,4 @@ inline Lanes outlook(const LaneNetwork& network, const LanePositions& positions,
          ((greater(a, b) & (kPoint / 2)) - (greater(b, a) & (kPoint / 2)));
 }
 
-}  // namespace tilecode::TILECODE_ISA
+}  // namespace tilecode::detail::TILECODE_ISA

@@ -3,11 +3,10 @@
 // These are hints for the network, not rules. They may miss a rare case or show a false one.
 #pragma once
 
-#include <tilecode/agents.hpp>
-
+#include "agents.hpp"
 #include "lanes.hpp"
 
-namespace tilecode::TILECODE_ISA {
+namespace tilecode::detail::TILECODE_ISA {
 
 /// A number on every square, one plane a bit, and where it has overflowed.
 template <int Bits> struct Tally {
@@ -184,4 +183,4 @@ struct Groups {
   }
 };
 
-}  // namespace tilecode::TILECODE_ISA
+}  // namespace tilecode::detail::TILECODE_ISA

@@ -6,13 +6,15 @@
 
 #include "expand.hpp"
 #include "lane_games.hpp"
+#include "planes.hpp"
+#include "random_action.hpp"
 
-namespace tilecode::TILECODE_ISA {
+namespace tilecode::detail::TILECODE_ISA {
 namespace {
 
-[[gnu::flatten]] void play_games(const Position& start, const PlayoutOptions& options,
-                                 std::size_t begin, std::size_t end, const Outcomes& outcomes) {
-  play_rows(start, options, begin, end, outcomes);
+[[gnu::flatten]] void play_games(const Position& start, Series series, std::size_t begin,
+                                 std::size_t end, const Outcomes& outcomes) {
+  play_rows(start, series, begin, end, outcomes);
 }
 
 [[gnu::flatten]] void expand_all(const Weights& weights, const Position& parent,
@@ -36,8 +38,39 @@ namespace {
   return features;
 }
 
+[[gnu::flatten]] void play_each(std::span<LiveGame> games, const std::optional<Move>* moves) {
+  for (LiveGame& game : games) {
+    if (const std::optional<Move> move = *moves++) {
+      game.play(*move);
+    }
+  }
+}
+
+[[gnu::flatten]] void observe_each(std::span<const LiveGame> games, std::optional<Player> viewer,
+                                   std::uint8_t* out) {
+  for (const LiveGame& game : games) {
+    write_observation(game.position, viewer.value_or(game.position.mover()), out);
+    out += kObservationBytes;
+  }
+}
+
+[[gnu::flatten]] void mask_each(std::span<const LiveGame> games, std::uint8_t* out) {
+  for (const LiveGame& game : games) {
+    write_mask(game.legal, out);
+    out += kActions;
+  }
+}
+
+[[gnu::flatten]] void draw_each(std::span<const LiveGame> games, std::uint64_t key,
+                                std::size_t first_slot, std::int32_t* out) {
+  for (std::size_t index = 0; index < games.size(); ++index) {
+    out[index] = random_action(games[index].legal, Random(key, first_slot + index));
+  }
+}
+
 }  // namespace
 
-const Kernels kernels{play_games, expand_all, outlook_of, features_of};
+const Kernels kernels{play_games, expand_all,   outlook_of, features_of,
+                      play_each,  observe_each, mask_each,  draw_each};
 
-}  // namespace tilecode::TILECODE_ISA
+}  // namespace tilecode::detail::TILECODE_ISA

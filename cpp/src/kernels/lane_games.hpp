@@ -1,13 +1,14 @@
 // Random games played in step, one to a lane. All games from one start have the same length.
 #pragma once
 
-#include <tilecode/batch.hpp>
-#include <tilecode/play.hpp>
+#include <tilecode/bulk.hpp>
 
+#include "advance.hpp"
 #include "lane_tiles.hpp"
+#include "outcomes.hpp"
 #include "random_mover.hpp"
 
-namespace tilecode::TILECODE_ISA {
+namespace tilecode::detail::TILECODE_ISA {
 
 /// A game, and what has happened in it since its start.
 struct Playout {
@@ -24,7 +25,7 @@ struct Playout {
   }
 };
 
-/// The turn of play.hpp, with the BOARDs and standing copies in lanes. All else about a game
+/// The turn of advance.hpp, with the BOARDs and standing copies in lanes. All else about a game
 /// stays in its own Position.
 class LaneGames {
  public:
@@ -115,8 +116,8 @@ class LaneGames {
     while (any(rest)) {
       const int lane = pop_first(rest);
       Board board = board_in(lane);
-      tilecode::check(board, games_[lane].position.points, event, changed.get(lane),
-                      &games_[lane].tallies);
+      detail::check(board, games_[lane].position.points, event, changed.get(lane),
+                    &games_[lane].tallies);
       cleared[lane] = ~board.occupied();
     }
     board_.remove(Lanes::of(cleared));
@@ -163,11 +164,11 @@ inline void write_row(const Position& start, const Playout& game, std::size_t ro
 }
 
 /// Kernels::playouts.
-inline void play_rows(const Position& start, const PlayoutOptions& options, std::size_t begin,
-                      std::size_t end, const Outcomes& outcomes) {
+inline void play_rows(const Position& start, Series series, std::size_t begin, std::size_t end,
+                      const Outcomes& outcomes) {
   for (std::size_t row = begin; row < end;) {
     if constexpr (kLanes > 1) {
-      LaneGames games(start, options.seed, options.first + row);
+      LaneGames games(start, series.seed, series.first + row);
       for (const Playout& game : games.finish()) {
         if (row < end) {
           write_row(start, game, row++, outcomes);
@@ -176,14 +177,14 @@ inline void play_rows(const Position& start, const PlayoutOptions& options, std:
     } else {  // One lane is quicker as a plain Position.
       Playout game;
       Position& position = game.position = start;
-      RandomMover mover(start, options.seed, options.first + row);
+      RandomMover mover(start, series.seed, series.first + row);
       while (position.is_writing()) {
         game.play_pick(mover.pick(position));
       }
       mover.read_code(position.code);
       while (!position.is_over()) {
-        const Move move =
-            mover.choose(position, position.empty(), has_agent(position.board, position.mover()));
+        const Move move = mover.choose(position, empty_squares(position),
+                                       has_agent(position.board, position.mover()));
         game.note(move);
         advance(position, move, &game.tallies);
       }
@@ -192,4 +193,4 @@ inline void play_rows(const Position& start, const PlayoutOptions& options, std:
   }
 }
 
-}  // namespace tilecode::TILECODE_ISA
+}  // namespace tilecode::detail::TILECODE_ISA

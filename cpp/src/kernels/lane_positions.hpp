@@ -1,12 +1,11 @@
 // Several positions side by side, which have the same settings and ply, and all but one LINE.
 #pragma once
 
-#include <tilecode/evaluate.hpp>
-
 #include "code_features.hpp"
+#include "evaluate.hpp"
 #include "lane_tiles.hpp"
 
-namespace tilecode::TILECODE_ISA {
+namespace tilecode::detail::TILECODE_ISA {
 
 /// A tile that is the same in every lane, taken apart once for all the batches that use it.
 struct SharedTile {
@@ -142,4 +141,4 @@ struct LanePositions {
   }
 };
 
-}  // namespace tilecode::TILECODE_ISA
+}  // namespace tilecode::detail::TILECODE_ISA

@@ -1,11 +1,10 @@
 // Tiles that differ between lanes, for the rule templates.
 #pragma once
 
-#include <tilecode/code.hpp>
-
+#include "executor.hpp"
 #include "lanes.hpp"
 
-namespace tilecode::TILECODE_ISA {
+namespace tilecode::detail::TILECODE_ISA {
 
 /// A tile for each lane: bit `kind_of(tile)`, and above the kinds its four bright corners.
 struct LaneTile {
@@ -73,7 +72,7 @@ struct LaneMasks {
       std::array<std::array<Board, kFaces + 1>, 2> covers{};
       for (const Player colour : kPlayers) {
         for (Face face = 0; face < kFaces; ++face) {
-          tilecode::put(covers[colour][face], ~Bitboard{0}, Tile(colour, face));
+          detail::put(covers[colour][face], ~Bitboard{0}, Tile(colour, face));
         }
       }
       return covers;
@@ -95,4 +94,4 @@ inline void put(Planes<Lanes>& board, Lanes squares, const LaneMasks& tile) {
   for_each_plane(board, tile.cover, [&](Lanes& plane, Lanes mask) { plane |= squares & mask; });
 }
 
-}  // namespace tilecode::TILECODE_ISA
+}  // namespace tilecode::detail::TILECODE_ISA

@@ -1,5 +1,5 @@
-// Lanes: one 64-bit word for each of several positions. This is the only file that differs between
-// instruction sets: eight lanes with AVX-512, four with AVX2, and otherwise one.
+// Lanes: one 64-bit word for each of several positions. There are
+// eight lanes with AVX-512, four with AVX2, and otherwise one.
 #pragma once
 
 #include <algorithm>
@@ -12,9 +12,9 @@
 #include <immintrin.h>
 #endif
 
-#include <tilecode/bitboard.hpp>
+#include <tilecode/detail/bitboard.hpp>
 
-namespace tilecode::TILECODE_ISA {
+namespace tilecode::detail::TILECODE_ISA {
 
 #if defined(__AVX512F__)
 inline constexpr int kLanes = 8;
@@ -73,8 +73,8 @@ struct Lanes {
   Lanes& operator|=(Lanes other) { return *this = *this | other; }
 };
 
-using tilecode::any;
-using tilecode::count;
+using detail::any;
+using detail::count;
 
 #if defined(__AVX2__)
 
@@ -202,4 +202,4 @@ inline Lanes if_at_least(Lanes set, int members) { return set & greater(count(se
 /// `Bytes` inputs or hidden units for each lane, eight to a word, the first in the lowest byte.
 template <int Bytes> using Words = std::array<Lanes, Bytes / 8>;
 
-}  // namespace tilecode::TILECODE_ISA
+}  // namespace tilecode::detail::TILECODE_ISA

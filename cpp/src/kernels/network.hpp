@@ -3,11 +3,10 @@
 
 #include <algorithm>
 
-#include <tilecode/evaluate.hpp>
-
+#include "evaluate.hpp"
 #include "lanes.hpp"
 
-namespace tilecode::TILECODE_ISA {
+namespace tilecode::detail::TILECODE_ISA {
 
 static_assert(std::endian::native == std::endian::little, "weights and words are little-endian");
 
@@ -147,4 +146,4 @@ class LaneNetwork {
   LaneLayer<kInputs, 1> direct_;
 };
 
-}  // namespace tilecode::TILECODE_ISA
+}  // namespace tilecode::detail::TILECODE_ISA

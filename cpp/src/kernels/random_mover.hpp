@@ -1,10 +1,10 @@
 // Uniformly random legal moves, found without listing them.
 #pragma once
 
-#include <tilecode/legal.hpp>
-#include <tilecode/random.hpp>
+#include "legal.hpp"
+#include "random.hpp"
 
-namespace tilecode::TILECODE_ISA {
+namespace tilecode::detail::TILECODE_ISA {
 
 /// Chooses every pick and move of one game, each of which must then be played.
 class RandomMover {
@@ -79,4 +79,4 @@ class RandomMover {
   std::array<WriteSet, kLines> allowed_{};
 };
 
-}  // namespace tilecode::TILECODE_ISA
+}  // namespace tilecode::detail::TILECODE_ISA

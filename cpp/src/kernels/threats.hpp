@@ -6,7 +6,7 @@
 #include "groups.hpp"
 #include "lane_positions.hpp"
 
-namespace tilecode::TILECODE_ISA {
+namespace tilecode::detail::TILECODE_ISA {
 
 /// One bit for each kind of which a tile is left in stock.
 inline Lanes kinds_in_stock(const std::array<Lanes, 2>& stocks) {
@@ -117,4 +117,4 @@ struct Exposure {
   }
 };
 
-}  // namespace tilecode::TILECODE_ISA
+}  // namespace tilecode::detail::TILECODE_ISA

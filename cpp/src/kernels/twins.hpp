@@ -2,10 +2,10 @@
 // evaluation between them. This must follow what features.hpp can see.
 #pragma once
 
-#include <tilecode/legal.hpp>
-#include <tilecode/play.hpp>
+#include "advance.hpp"
+#include "legal.hpp"
 
-namespace tilecode::TILECODE_ISA {
+namespace tilecode::detail::TILECODE_ISA {
 
 /// By Corner, the set of faces that are bright there.
 inline constexpr auto kBrightAt = [] {
@@ -131,4 +131,4 @@ class Twins {
   std::array<Bitboard, kShapes> changed_by_{};
 };
 
-}  // namespace tilecode::TILECODE_ISA
+}  // namespace tilecode::detail::TILECODE_ISA

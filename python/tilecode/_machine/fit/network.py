@@ -1,4 +1,4 @@
-"""Fits one of the evaluation's networks (cpp/include/tilecode/evaluate.hpp) with NumPy.
+"""Fits one of the evaluation's networks (cpp/src/evaluate.hpp) with NumPy.
 
 The forward pass uses the rounded weights and is the core's, number for number. Every matrix
 product, forward and back, is over whole numbers small enough to be exact in floating point. So

@@ -1,9 +1,9 @@
 // Pockets and their rings (rules, section 6).
 #pragma once
 
-#include <tilecode/board.hpp>
+#include <tilecode/detail/board.hpp>
 
-namespace tilecode {
+namespace tilecode::detail {
 
 /// The pairs of tiles across whose shared edge one wall quarter meets another.
 template <class Plane> constexpr Links<Plane> wall_links(const Quarters<Plane>& wall) {
@@ -82,4 +82,4 @@ template <class Visit> void for_each_ring(const Board& board, Bitboard tiles, Vi
   }
 }
 
-}  // namespace tilecode
+}  // namespace tilecode::detail

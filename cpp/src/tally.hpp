@@ -4,7 +4,7 @@
 #include <array>
 #include <cstdint>
 
-namespace tilecode {
+namespace tilecode::detail {
 
 /// One player's counts. Each AGENT EVENT or HACK counts, also where several share a round or tiles.
 struct Tally {
@@ -21,4 +21,4 @@ struct Tally {
 /// A's and B's. An operation that is given a pointer to them adds what it does.
 using Tallies = std::array<Tally, 2>;
 
-}  // namespace tilecode
+}  // namespace tilecode::detail

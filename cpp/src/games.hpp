@@ -1,24 +1,23 @@
 // Many games under the same rules, stepped together. Python's Batch is this class.
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <span>
 #include <vector>
 
-#include <tilecode/isa.hpp>
-#include <tilecode/legal.hpp>
 #include <tilecode/position.hpp>
 
-namespace tilecode {
+#include "isa.hpp"
+#include "kernels/kernels.hpp"
+#include "live_game.hpp"
+#include "parallel.hpp"
+
+namespace tilecode::detail {
 
 /// No call on so many takes a second, so none needs to watch for Ctrl-C.
 inline constexpr int kMaxSlots = 1 << 18;
-
-/// The only action, and the mover, of a game that is over.
-inline constexpr int kNone = -1;
 
 struct GamesOptions {
   /// The most that one call uses. No result depends on it.
@@ -63,27 +62,17 @@ class Games {
   void random_actions(std::uint64_t seed, std::uint64_t draw, std::span<std::int32_t> out) const;
 
  private:
-  /// The legal moves are found once, and serve the mask, the random action and the next step.
-  struct Game {
-    explicit Game(const Position& reached);
-    /// The move must be legal.
-    void play(Move move);
-
-    LegalMoves legal;
-    Position position;
-    /// The `allowed_writes` of each LINE, of which a move changes at most one.
-    std::array<WriteSet, kLines> allowed{};
-  };
-
+  void for_each_run(const ChunkWork& work) const;
   void require_slot(std::size_t slot) const;
   void require_rows(std::size_t length, std::size_t width, const char* what) const;
 
-  Game start_;
+  LiveGame start_;
   GamesOptions options_;
-  std::vector<Game> games_;
+  const Kernels* kernels_;
+  std::vector<LiveGame> games_;
   /// Both are empty without auto-reset. Where the last step reset a slot, the game that it ended.
   std::vector<std::uint8_t> was_reset_;
   std::vector<Position> finals_;
 };
 
-}  // namespace tilecode
+}  // namespace tilecode::detail

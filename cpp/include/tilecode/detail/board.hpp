@@ -3,10 +3,10 @@
 
 #include <array>
 
-#include <tilecode/bitboard.hpp>
+#include <tilecode/detail/bitboard.hpp>
 #include <tilecode/tile.hpp>
 
-namespace tilecode {
+namespace tilecode::detail {
 
 /// A set of quarters: for each Corner, the squares whose quarter there is a member.
 template <class Plane> using Quarters = std::array<Plane, kCorners>;
@@ -68,4 +68,4 @@ constexpr Tile tile_at(const Board& board, Square square) {
   return {holds(board.colour[B], square) ? B : A, face_with(bright)};
 }
 
-}  // namespace tilecode
+}  // namespace tilecode::detail

@@ -3,17 +3,17 @@
 
 #include <array>
 #include <cstdint>
-#include <string>
 
 #include <tilecode/move.hpp>
 #include <tilecode/position.hpp>
 
-namespace tilecode {
+#include "agents.hpp"
+#include "executor.hpp"
+
+namespace tilecode::detail {
 
 /// A set of one LINE's writes, by `write_index`.
 using WriteSet = std::uint64_t;
-
-namespace detail {
 
 struct WriteSets {
   /// By a set of shapes, a slot, and a set of colours.
@@ -35,15 +35,13 @@ inline constexpr WriteSets kWriteSets = [] {
   return sets;
 }();
 
-}  // namespace detail
-
 /// The writes that a stock can pay for.
 constexpr WriteSet affordable_writes(const Stock& stock) {
   unsigned shapes = 0;
   for (Shape shape = kShapes - 1; shape >= 0; --shape) {
     shapes = (2 * shapes) + (stock[shape] > 0 ? 1 : 0);
   }
-  return detail::kWriteSets.of_shapes[shapes];
+  return kWriteSets.of_shapes[shapes];
 }
 
 /// The faces that are among a stock's affordable writes, one bit each.
@@ -54,7 +52,7 @@ constexpr Bitboard faces_in(WriteSet affordable) {
 /// The writes that one slot allows: picks while the CODE is being written, PATCHES afterwards.
 constexpr WriteSet allowed_writes(const Line& line, Slot slot, bool is_writing) {
   const WriteSet writes =
-      detail::kWriteSets.in_slot[slot] & ~detail::kWriteSets.of_colours[barred_colours(line, slot)];
+      kWriteSets.in_slot[slot] & ~kWriteSets.of_colours[barred_colours(line, slot)];
   if (!line[slot].exists()) {
     return writes;
   }
@@ -80,6 +78,10 @@ constexpr bool may_patch(const Position& position, Player player) {
   return position.subs[player] > 0 || has_agent(position.board, player);
 }
 
+constexpr Bitboard empty_squares(const Position& position) {
+  return area(position.rules.size) & ~position.board.occupied();
+}
+
 /// All the legal moves of a position, as sets.
 struct LegalMoves {
   /// Each of these faces may be placed on each of these squares.
@@ -95,7 +97,7 @@ struct LegalMoves {
     const WriteSet affordable = affordable_writes(position.stocks[position.mover()]);
     if (!position.is_writing()) {
       faces = faces_in(affordable);
-      squares = position.empty();
+      squares = empty_squares(position);
     }
     if (position.is_writing() || may_patch(position, position.mover())) {
       for (int line = 0; line < kLines; ++line) {
@@ -137,22 +139,4 @@ struct LegalMoves {
   }
 };
 
-constexpr bool is_legal(const Position& position, Move move) {
-  if (position.is_over()) {
-    return false;
-  }
-  if (move.is_place()) {
-    return !position.is_writing() && holds(position.empty(), move.square()) &&
-           position.stocks[position.mover()][kShapeOf[move.face()]] > 0;
-  }
-  if (move.is_pass()) {
-    return LegalMoves(position).must_pass;
-  }
-  return can_write(position, move) &&
-         (position.is_writing() || may_patch(position, position.mover()));
-}
-
-/// The rule that forbids the move, in a player's words; empty if the move is legal.
-std::string why_illegal(const Position& position, Move move);
-
-}  // namespace tilecode
+}  // namespace tilecode::detail

@@ -1,9 +1,9 @@
 // The long computations, which run without the GIL.
 #include <pybind11/numpy.h>
 
-#include <tilecode/play.hpp>
-
+#include "advance.hpp"
 #include "bindings.hpp"
+#include "playouts.hpp"
 
 namespace tilecode::bindings {
 namespace {
@@ -15,7 +15,7 @@ py::tuple run_playouts(State state, std::size_t games, std::uint64_t seed, int t
   const Outcomes outcomes{{reinterpret_cast<Points*>(points.mutable_data()), games},
                           {winners.mutable_data(), games}};
   without_gil(
-      [&](const Poll& poll) { playouts(*state, outcomes, {seed, threads, to_isa(isa)}, poll); });
+      [&](const Poll& poll) { play_series(*state, {seed}, outcomes, threads, to_isa(isa), poll); });
   return py::make_tuple(points, winners);
 }
 
@@ -33,8 +33,9 @@ py::tuple random_games(State state, std::uint64_t seed, std::uint64_t first, std
                           {winners.mutable_data(), games},
                           {actions.mutable_data(), games * plies},
                           {reinterpret_cast<Tallies*>(tallies.mutable_data()), games}};
-  without_gil(
-      [&](const Poll& poll) { playouts(*state, outcomes, {seed, 1, to_isa(isa), first}, poll); });
+  without_gil([&](const Poll& poll) {
+    play_series(*state, {seed, first}, outcomes, 1, to_isa(isa), poll);
+  });
   return py::make_tuple(actions, points, winners, tallies);
 }
 
@@ -53,7 +54,7 @@ py::array_t<std::int16_t> tally(State state, const py::list& actions) {
 
 }  // namespace
 
-void bind_batch(py::module_& module) {
+void bind_bulk(py::module_& module) {
   module.attr("ISAS") =
       std::vector(kIsaNames.begin(), kIsaNames.begin() + static_cast<int>(best_isa()) + 1);
   module.def("perft", [](State state, int depth) {

@@ -8,10 +8,10 @@
 #include <cstdint>
 #include <span>
 
-#include <tilecode/isa.hpp>
-#include <tilecode/legal.hpp>
+#include "isa.hpp"
+#include "legal.hpp"
 
-namespace tilecode {
+namespace tilecode::detail {
 
 using Value = std::int64_t;
 inline constexpr Value kPoint = 256;
@@ -79,4 +79,4 @@ void expand(const Weights& weights, const Position& parent, const LegalMoves& mo
 /// for each value, and only a few for each square or slot. `salt` decides between equals.
 void keep_best(Children& children, Player mover, int width, std::uint64_t salt);
 
-}  // namespace tilecode
+}  // namespace tilecode::detail

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <string_view>
 
-namespace tilecode {
+namespace tilecode::detail {
 
 enum class Isa : std::uint8_t { Portable, Avx2, Avx512 };
 inline constexpr std::array<std::string_view, 3> kIsaNames{"portable", "avx2", "avx512"};
@@ -13,4 +13,4 @@ inline constexpr std::array<std::string_view, 3> kIsaNames{"portable", "avx2", "
 /// The widest that both this build and this processor have. Each one implies those before it.
 Isa best_isa();
 
-}  // namespace tilecode
+}  // namespace tilecode::detail

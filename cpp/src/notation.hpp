@@ -7,7 +7,7 @@
 
 #include <tilecode/position.hpp>
 
-namespace tilecode {
+namespace tilecode::detail {
 
 inline constexpr std::string_view kPlayerLetters = "AB";
 inline constexpr std::string_view kShapeLetters = "QHXLF";
@@ -26,4 +26,4 @@ std::string slot_text(Slot slot, Tile tile);
 /// between two instructions. Throws NotationError.
 Position read_state(std::string_view text);
 
-}  // namespace tilecode
+}  // namespace tilecode::detail

@@ -1,9 +1,16 @@
+
+
 #include <tilecode/error.hpp>
-#include <tilecode/legal.hpp>
-#include <tilecode/notation.hpp>
 #include <tilecode/play.hpp>
 
+#include "advance.hpp"
+#include "legal.hpp"
+#include "notation.hpp"
+
 namespace tilecode {
+
+using namespace detail;
+
 namespace {
 
 std::string name_of(Player player) { return {kPlayerLetters[player]}; }
@@ -20,7 +27,7 @@ std::string why_not_place(const Position& position, Move move) {
     const std::string size = std::to_string(position.rules.size);
     return square_text(move.square()) + " is beyond this " + size + " x " + size + " BOARD";
   }
-  if (!holds(position.empty(), move.square())) {
+  if (!holds(empty_squares(position), move.square())) {
     return square_text(move.square()) + " is occupied, and a tile needs an empty square";
   }
   return out_of_stock(position.mover(), kShapeOf[move.face()]);
@@ -52,6 +59,25 @@ std::string why_not_write(const Position& position, Move move) {
 
 }  // namespace
 
+MoveList::MoveList(const Position& position) {
+  LegalMoves(position).for_each([this](Move move) { moves_[size_++] = move; });
+}
+
+bool is_legal(const Position& position, Move move) {
+  if (position.is_over()) {
+    return false;
+  }
+  if (move.is_place()) {
+    return !position.is_writing() && holds(empty_squares(position), move.square()) &&
+           position.stocks[position.mover()][kShapeOf[move.face()]] > 0;
+  }
+  if (move.is_pass()) {
+    return LegalMoves(position).must_pass;
+  }
+  return can_write(position, move) &&
+         (position.is_writing() || may_patch(position, position.mover()));
+}
+
 std::string why_illegal(const Position& position, Move move) {
   if (is_legal(position, move)) {
     return {};
@@ -65,7 +91,7 @@ std::string why_illegal(const Position& position, Move move) {
   return move.is_place() ? why_not_place(position, move) : why_not_write(position, move);
 }
 
-void require_legal(const Position& position, Move move) {
+void detail::require_legal(const Position& position, Move move) {
   if (!is_legal(position, move)) {
     throw IllegalMoveError(move.text() + " is illegal: " + why_illegal(position, move));
   }

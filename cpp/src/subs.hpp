@@ -1,37 +1,13 @@
-// Copies of LINES on the BOARD (rules, section 7).
+// Finding the copies of LINES on the BOARD (rules, section 7).
 #pragma once
 
-#include <array>
+#include <tilecode/detail/copies.hpp>
 
-#include <tilecode/code.hpp>
+#include "executor.hpp"
 
-namespace tilecode {
+namespace tilecode::detail {
 
 inline constexpr int kSubPoints = 3;
-
-/// Copies by owner, each held at its middle square.
-template <class Plane> struct CopyPlanes {
-  std::array<Plane, 2> across{};
-  std::array<Plane, 2> down{};
-
-  constexpr Plane middles() const { return across[A] | across[B] | down[A] | down[B]; }
-
-  /// All three squares of every copy.
-  constexpr Plane squares() const {
-    const Plane h = across[A] | across[B];
-    const Plane v = down[A] | down[B];
-    return h | east(h) | west(h) | v | north(v) | south(v);
-  }
-
-  constexpr CopyPlanes operator&(const CopyPlanes& other) const {
-    return {{across[A] & other.across[A], across[B] & other.across[B]},
-            {down[A] & other.down[A], down[B] & other.down[B]}};
-  }
-
-  bool operator==(const CopyPlanes&) const = default;
-};
-
-using Copies = CopyPlanes<Bitboard>;
 
 /// The copies of the LINES of a complete CODE.
 template <class Plane, class AnyCode>
@@ -52,4 +28,4 @@ constexpr CopyPlanes<Plane> copies(const Planes<Plane>& board, const AnyCode& co
   return {{across & ~b_across, across & b_across}, {down & ~b_down, down & b_down}};
 }
 
-}  // namespace tilecode
+}  // namespace tilecode::detail

@@ -1,16 +1,12 @@
-// A position and its legal moves as arrays of bytes, for learners. docs/learning.md has the layout.
+// The planes of a position as learners see it. docs/learning.md has the layout.
 #pragma once
 
 #include <array>
-#include <cstdint>
-#include <span>
 #include <string_view>
 
-#include <tilecode/isa.hpp>
-#include <tilecode/legal.hpp>
 #include <tilecode/position.hpp>
 
-namespace tilecode {
+namespace tilecode::detail {
 
 /// Consecutive planes of 8 x 8 bytes. Wherever two sides are told apart, the viewer's comes first.
 struct PlaneGroup {
@@ -41,12 +37,4 @@ inline constexpr int kPlanes = [] {
 }();
 inline constexpr int kObservationBytes = kPlanes * kSquares;
 
-/// The position as one player sees it. Here and below, `isa` may not exceed `best_isa()`.
-void write_observation(const Position& position, Player viewer,
-                       std::span<std::uint8_t, kObservationBytes> out, Isa isa = best_isa());
-
-/// For each action, 1 if it is legal and 0 if not.
-void write_mask(const LegalMoves& legal, std::span<std::uint8_t, kActions> out,
-                Isa isa = best_isa());
-
-}  // namespace tilecode
+}  // namespace tilecode::detail

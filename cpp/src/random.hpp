@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-namespace tilecode {
+namespace tilecode::detail {
 
 /// The finaliser of SplitMix64: a bijection in which each input bit affects each output bit.
 constexpr std::uint64_t mix(std::uint64_t value) {
@@ -37,4 +37,4 @@ class Random {
   std::uint64_t state_;
 };
 
-}  // namespace tilecode
+}  // namespace tilecode::detail

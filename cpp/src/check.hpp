@@ -1,17 +1,15 @@
 // The CHECK: AGENT EVENTS and HACKS (rules, section 6).
 #pragma once
 
-#include <array>
-#include <cstdint>
 #include <vector>
 
-#include <tilecode/agents.hpp>
-#include <tilecode/rings.hpp>
-#include <tilecode/tally.hpp>
+#include <tilecode/position.hpp>
 
-namespace tilecode {
+#include "agents.hpp"
+#include "rings.hpp"
+#include "tally.hpp"
 
-using Points = std::array<std::int32_t, 2>;
+namespace tilecode::detail {
 
 /// One AGENT EVENT or HACK.
 struct Finding {
@@ -65,4 +63,4 @@ inline void check(Board& board, Points& points, int event, Bitboard changed,
   }
 }
 
-}  // namespace tilecode
+}  // namespace tilecode::detail

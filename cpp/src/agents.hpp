@@ -1,9 +1,9 @@
 // Groups and AGENTS (rules, section 6).
 #pragma once
 
-#include <tilecode/board.hpp>
+#include <tilecode/detail/board.hpp>
 
-namespace tilecode {
+namespace tilecode::detail {
 
 /// Of the flush pairs, those whose tiles have one colour: the links that make groups.
 template <class Plane>
@@ -39,4 +39,4 @@ constexpr void for_each_agent(const Board& board, Bitboard region, Visit visit) 
   }
 }
 
-}  // namespace tilecode
+}  // namespace tilecode::detail

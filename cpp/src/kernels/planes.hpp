@@ -1,22 +1,23 @@
+// Writes a position and its legal moves as arrays of bytes, for learners.
+#pragma once
+
 #include <algorithm>
 #include <cstring>
 
-#include <tilecode/observation.hpp>
-
-#include "dispatch.hpp"
-
-#if defined(TILECODE_AVX2)
+#if defined(__AVX2__)
 #include <immintrin.h>
 #endif
 
-namespace tilecode {
-namespace {
+#include "legal.hpp"
+#include "observation.hpp"
+
+namespace tilecode::detail::TILECODE_ISA {
 
 using Row = std::array<std::uint8_t, kMaxSize>;
 using Block = std::array<std::uint8_t, kSquares>;
 
 /// Eight bits as eight bytes, the lowest first.
-constexpr auto kRows = [] {
+inline constexpr auto kRows = [] {
   std::array<Row, 1 << kMaxSize> rows{};
   for (std::size_t bits = 0; bits < rows.size(); ++bits) {
     for (int column = 0; column < kMaxSize; ++column) {
@@ -26,23 +27,23 @@ constexpr auto kRows = [] {
   return rows;
 }();
 
+#if !defined(__AVX2__)
 /// Writes a Block that has one byte for each bit.
-void spread(Portable /*tag*/, Bitboard bits, std::uint8_t* out) {
+inline void spread(Bitboard bits, std::uint8_t* out) {
   for (int row = 0; row < kMaxSize; ++row) {
     std::memcpy(out + (kMaxSize * row), &kRows[(bits >> (kMaxSize * row)) & kRank1], sizeof(Row));
   }
 }
 
 /// Writes the Block of what two have in common.
-void intersect(Portable /*tag*/, const Block& first, Block second, std::uint8_t* out) {
+inline void intersect(const Block& first, Block second, std::uint8_t* out) {
   for (std::size_t index = 0; index < second.size(); ++index) {
     second[index] &= first[index];
   }
   std::memcpy(out, &second, sizeof second);
 }
-
-#if defined(TILECODE_AVX2)
-[[TILECODE_AVX2]] void spread(Avx2 /*tag*/, Bitboard bits, std::uint8_t* out) {
+#else
+inline void spread(Bitboard bits, std::uint8_t* out) {
   constexpr long long kEach = kFileA;
   const __m256i word = _mm256_set1_epi64x(static_cast<long long>(bits));
   const __m256i columns = _mm256_set1_epi64x(static_cast<long long>(0x8040201008040201));
@@ -55,8 +56,7 @@ void intersect(Portable /*tag*/, const Block& first, Block second, std::uint8_t*
   }
 }
 
-[[TILECODE_AVX2]] void intersect(Avx2 /*tag*/, const Block& first, const Block& second,
-                                 std::uint8_t* out) {
+inline void intersect(const Block& first, const Block& second, std::uint8_t* out) {
   for (int half = 0; half < 2; ++half) {
     _mm256_storeu_si256(reinterpret_cast<__m256i*>(out) + half,
                         _mm256_loadu_si256(reinterpret_cast<const __m256i*>(&first) + half) &
@@ -96,16 +96,16 @@ constexpr TileRows kind_rows(Player viewer) {
   });
 }
 
-constexpr std::array kKindRows{kind_rows(A), kind_rows(B)};
-constexpr TileRows kBrightRows([](Tile tile) { return tile.bright(); });
+inline constexpr std::array kKindRows{kind_rows(A), kind_rows(B)};
+inline constexpr TileRows kBrightRows([](Tile tile) { return tile.bright(); });
 
 /// Writes one plane or row after another.
-template <class Tag> class PlaneWriter {
+class PlaneWriter {
  public:
   explicit PlaneWriter(std::uint8_t* out) : out_(out) {}
 
   void squares(Bitboard set) {
-    spread(Tag{}, set, out_);
+    spread(set, out_);
     out_ += sizeof(Block);
   }
 
@@ -128,8 +128,7 @@ template <class Tag> class PlaneWriter {
   std::uint8_t* out_;
 };
 
-template <class Tag>
-void write_counts(PlaneWriter<Tag>& planes, const Position& position, Player viewer) {
+inline void write_counts(PlaneWriter& planes, const Position& position, Player viewer) {
   for (const Player side : {viewer, opponent(viewer)}) {
     // Only a set-up position can exceed these bounds.
     const int points = std::min(position.points[side], 0xFFFF);
@@ -146,9 +145,9 @@ void write_counts(PlaneWriter<Tag>& planes, const Position& position, Player vie
   planes.bytes(std::array<std::uint8_t, 3 + (4 * sizeof(Row))>{});
 }
 
-template <class Tag>
-void write_planes(Tag /*tag*/, const Position& position, Player viewer, std::uint8_t* out) {
-  PlaneWriter<Tag> planes(out);
+/// The position as one player sees it, in kObservationBytes.
+inline void write_observation(const Position& position, Player viewer, std::uint8_t* out) {
+  PlaneWriter planes(out);
   planes.squares(position.board.colour[viewer]);
   planes.squares(position.board.colour[opponent(viewer)]);
   for (const Bitboard shape : position.board.shape) {
@@ -170,10 +169,10 @@ void write_planes(Tag /*tag*/, const Position& position, Player viewer, std::uin
 }
 
 /// A Block holds the PLACES on a run of this many squares, with four bytes to spare.
-constexpr int kRunSquares = 4;
+inline constexpr int kRunSquares = 4;
 
 /// For each set of a run's squares, every face on each of them.
-alignas(sizeof(Block)) constexpr auto kRuns = [] {
+alignas(sizeof(Block)) inline constexpr auto kRuns = [] {
   std::array<Block, 1 << kRunSquares> runs{};
   for (std::size_t squares = 0; squares < runs.size(); ++squares) {
     for (int index = 0; index < kRunSquares * kFaces; ++index) {
@@ -183,35 +182,25 @@ alignas(sizeof(Block)) constexpr auto kRuns = [] {
   return runs;
 }();
 
+/// For each action, 1 if it is legal and 0 if not.
+///
 /// Each part is written as a whole Block, and the next part overwrites the excess.
-template <class Tag> void write_flags(Tag tag, const LegalMoves& legal, std::uint8_t* out) {
+inline void write_mask(const LegalMoves& legal, std::uint8_t* out) {
   Block faces;
-  spread(tag, legal.faces * (1 + bit(kFaces) + bit(2 * kFaces) + bit(3 * kFaces)), faces.data());
+  spread(legal.faces * (1 + bit(kFaces) + bit(2 * kFaces) + bit(3 * kFaces)), faces.data());
   const Bitboard squares = legal.squares;
   for (Square square = 0; square < kSquares; square += kRunSquares) {
-    intersect(tag, faces, kRuns[(squares >> square) % kRuns.size()], out + (kFaces * square));
+    intersect(faces, kRuns[(squares >> square) % kRuns.size()], out + (kFaces * square));
   }
   for (int line = 0; line < kLines - 1; ++line) {
-    spread(tag, legal.writes[line], out + Move::write(line, 0).action());
+    spread(legal.writes[line], out + Move::write(line, 0).action());
   }
   // The last Block ends with the PASS, and so starts among the writes of the LINE before.
   constexpr int kOverlap = sizeof(Block) - kWritesPerLine - 1;
   const Bitboard last = (legal.writes[kLines - 2] >> (kWritesPerLine - kOverlap)) |
                         (legal.writes[kLines - 1] << kOverlap) |
                         (Bitboard{legal.must_pass} << (kOverlap + kWritesPerLine));
-  spread(tag, last, out + kActions - sizeof(Block));
+  spread(last, out + kActions - sizeof(Block));
 }
 
-}  // namespace
-
-void write_observation(const Position& position, Player viewer,
-                       std::span<std::uint8_t, kObservationBytes> out, Isa isa) {
-  dispatch(isa,
-           [&position, viewer, out](auto tag) { write_planes(tag, position, viewer, out.data()); });
-}
-
-void write_mask(const LegalMoves& legal, std::span<std::uint8_t, kActions> out, Isa isa) {
-  dispatch(isa, [&legal, out](auto tag) { write_flags(tag, legal, out.data()); });
-}
-
-}  // namespace tilecode
+}  // namespace tilecode::detail::TILECODE_ISA

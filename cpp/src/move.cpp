@@ -1,9 +1,14 @@
-#include <tilecode/move.hpp>
-#include <tilecode/notation.hpp>
 
+
+#include <tilecode/move.hpp>
+
+#include "notation.hpp"
 #include "scanner.hpp"
 
 namespace tilecode {
+
+using namespace detail;
+
 namespace {
 
 Move read_place(Scanner& in) {
@@ -43,20 +48,31 @@ Move read_move(Scanner& in) {
 
 }  // namespace
 
-std::string square_text(Square square) {
+std::string detail::square_text(Square square) {
   return {static_cast<char>('a' + file_of(square)), static_cast<char>('1' + rank_of(square))};
 }
 
-std::string face_text(Face face) {
+std::string detail::face_text(Face face) {
   const Tile tile(A, face);
   return {kShapeLetters[tile.shape()], static_cast<char>('0' + tile.turn())};
 }
 
-std::string slot_text(Slot slot, Tile tile) {
+std::string detail::slot_text(Slot slot, Tile tile) {
   if (!tile.exists()) {
     return "-";
   }
   return kPlayerLetters[tile.colour()] + face_text(tile.face()).substr(0, slot == Then ? 2 : 1);
+}
+
+Move Move::from_action(std::int64_t action) {
+  if (action < 0 || action >= kActions) {
+    // A caller with a wider number clips it to these.
+    const bool is_clipped = action == INT64_MIN || action == INT64_MAX;
+    throw IllegalMoveError("there is no action " +
+                           (is_clipped ? "so large" : std::to_string(action)) +
+                           ": action numbers run from 0 to " + std::to_string(kActions - 1));
+  }
+  return Move(static_cast<int>(action));
 }
 
 Move Move::from_text(std::string_view text) {

@@ -12,22 +12,16 @@
 #include <bit>
 #include <cstdint>
 
-namespace tilecode {
+#include <tilecode/square.hpp>
+
+namespace tilecode::detail {
 
 using Bitboard = std::uint64_t;
-using Square = int;
-
-inline constexpr int kMaxSize = 8;
-inline constexpr int kSquares = kMaxSize * kMaxSize;
 
 inline constexpr Bitboard kFileA = 0x0101010101010101;
 inline constexpr Bitboard kFileH = kFileA << 7;
 inline constexpr Bitboard kRank1 = 0xFF;
 inline constexpr Bitboard kRank8 = kRank1 << 56;
-
-constexpr Square square_at(int file, int rank) { return (kMaxSize * rank) + file; }
-constexpr int file_of(Square square) { return square % kMaxSize; }
-constexpr int rank_of(Square square) { return square / kMaxSize; }
 
 constexpr Bitboard bit(int index) { return Bitboard{1} << index; }
 constexpr bool holds(Bitboard set, int index) { return ((set >> index) & 1) != 0; }
@@ -147,4 +141,4 @@ template <class Graph, class Plane> constexpr Plane flood(const Graph& links, Pl
   }
 }
 
-}  // namespace tilecode
+}  // namespace tilecode::detail

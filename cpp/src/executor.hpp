@@ -1,0 +1,59 @@
+// Writing and executing the CODE (rules, sections 3 and 5).
+#pragma once
+
+#include <array>
+
+#include <tilecode/code.hpp>
+#include <tilecode/detail/board.hpp>
+
+namespace tilecode::detail {
+
+inline constexpr int kKinds = 2 * kShapes;
+
+/// A tile's colour and shape, from 0 to 9.
+constexpr int kind_of(Tile tile) { return (kShapes * tile.colour()) + tile.shape(); }
+
+/// One bit for the colour, if any, that would make the LINE all one colour if this slot had it.
+constexpr unsigned barred_colours(const Line& line, Slot slot) {
+  return line[slot == If ? This : If].colours() & line[slot == Then ? This : Then].colours();
+}
+
+constexpr bool makes_one_colour(const Line& line, Slot slot, Tile tile) {
+  return (barred_colours(line, slot) & tile.colours()) != 0;
+}
+
+/// The templates that take a CODE reach its LINES through this, so that the kernels can pass one
+/// that differs between the positions of a vector.
+template <class AnyLine, class Visit>
+constexpr void for_each_line(const std::array<AnyLine, kLines>& code, Visit visit) {
+  for (const AnyLine& line : code) {
+    visit(line);
+  }
+}
+
+/// The tiles of the THIS kind that are beside a tile of the IF kind.
+template <class Plane, class AnyLine>
+constexpr Plane matches(const Planes<Plane>& board, const AnyLine& line) {
+  return of_kind(board, line[This]) & beside(of_kind(board, line[If]));
+}
+
+/// Executes one complete LINE and returns the squares that it wrote.
+template <class Plane, class AnyLine>
+constexpr Plane run_line(Planes<Plane>& board, const AnyLine& line) {
+  const Plane written = matches(board, line);
+  if (any(written)) {
+    board.remove(written);
+    put(board, written, line[Then]);
+  }
+  return written;
+}
+
+/// Executes a complete CODE and returns the squares that it wrote.
+template <class Plane, class AnyCode>
+constexpr Plane run_code(Planes<Plane>& board, const AnyCode& code) {
+  Plane written{};
+  for_each_line(code, [&](const auto& line) { written |= run_line(board, line); });
+  return written;
+}
+
+}  // namespace tilecode::detail
