@@ -12,6 +12,6 @@ install(TARGETS tilecode_core tilecode_c EXPORT tilecode
 install(EXPORT tilecode NAMESPACE tilecode:: FILE tilecodeTargets.cmake DESTINATION ${package_dir})
 
 write_basic_package_version_file(${PROJECT_BINARY_DIR}/tilecodeConfigVersion.cmake
-  COMPATIBILITY SameMinorVersion)
+  COMPATIBILITY AnyNewerVersion)
 install(FILES cmake/tilecodeConfig.cmake ${PROJECT_BINARY_DIR}/tilecodeConfigVersion.cmake
   DESTINATION ${package_dir})

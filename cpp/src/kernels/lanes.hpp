@@ -1,5 +1,5 @@
-// Lanes: one 64-bit word for each of several positions. There are
-// eight lanes with AVX-512, four with AVX2, and otherwise one.
+// Lanes: one 64-bit word for each of several positions. There are eight lanes with AVX-512, four
+// with AVX2, and otherwise one.
 #pragma once
 
 #include <algorithm>
