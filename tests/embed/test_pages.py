@@ -11,6 +11,8 @@ from pathlib import Path
 
 import pytest
 
+from tilecode import _core
+from tilecode._machine import machine
 from tilecode._protocol import requests, server, wire
 
 ROOT = Path(__file__).parents[2]
@@ -62,5 +64,21 @@ def test_the_conversation():
 def test_every_field_and_limit_is_stated():
     for command, fields in requests.FIELDS.items():
         assert [name for name in (command, *fields) if f"`{name}`" not in PROTOCOL] == []
-    limits = wire.MAX_LINE, requests.MAX_ID_LENGTH, server.MAX_SEARCHES
+    limits = [wire.MAX_LINE, wire.MAX_NESTING, requests.MAX_ID_LENGTH, server.MAX_SEARCHES]
+    limits += [_core.MAX_THREADS, _core.ACTIONS, machine.MAX_SECONDS, machine.MAX_NODES]
     assert re.findall(r"\| ([\d,]+) \|$", PROTOCOL, re.MULTILINE) == [f"{n:,}" for n in limits]
+
+
+def test_the_page_names_all_that_the_cpp_headers_support():
+    names = set()
+    for header in (ROOT / "cpp" / "include" / "tilecode").glob("*.hpp"):
+        text = re.sub("//.*", "", header.read_text("utf-8"))
+        text = re.sub(r"^namespace detail {.*?^}  $", "", text, flags=re.MULTILINE | re.DOTALL)
+        # The formatter starts each declaration at the margin.
+        for line in re.findall(r"^(?!namespace|static_assert)[\w\[].*", text, re.MULTILINE):
+            names.add(re.search(r"(\w+)(\(| ?[={]| :)", line)[1])
+            if line.startswith("enum"):
+                names.update(re.findall(r"\w+", line.partition("{")[2]))
+    section = EMBEDDING.partition("### What is supported")[2].partition("\n## ")[0]
+    rows = "".join(re.findall(r"^\|.*", section, re.MULTILINE))
+    assert set(re.findall(r"`(\w+)`", rows)) == names

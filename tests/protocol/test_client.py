@@ -3,6 +3,7 @@
 import json
 import os
 import shlex
+import signal
 import subprocess
 import sys
 from contextlib import closing
@@ -108,6 +109,59 @@ def test_a_dropped_player_ends_even_a_bot_that_lingers():
     assert bot_is_running()
     del player
     assert not bot_is_running()
+
+
+OWNER = """
+import os, signal, sys, threading, time
+from pathlib import Path
+import tilecode as tc
+from tilecode._selfplay.players import load_player
+
+def end():
+    while "choose" not in Path("request").read_text():
+        time.sleep(0.01)
+    {ending}
+
+signal.signal(signal.SIGINT, signal.default_int_handler)
+player = load_player(sys.argv[1])
+threading.Thread(target=end).start()
+player.choose(tc.Position())
+"""
+
+
+@pytest.mark.parametrize(
+    "ending",
+    ["player.close()", *(f"os.kill(os.getpid(), signal.{n})" for n in ("SIGINT", "SIGKILL"))],
+)
+def test_a_hung_bot_behind_a_wrapper_never_outlives_its_owner(ending):
+    Path("fault").write_text("hang")
+    wrapped = "engine:" + shlex.join(["sh", "-c", f"{BOT}; true"])
+    command = [sys.executable, "-c", OWNER.format(ending=ending), wrapped]
+    try:
+        # The bot shares this pipe, which so ends only when the bot has.
+        done = subprocess.run(command, stderr=subprocess.PIPE, timeout=60)
+    except subprocess.TimeoutExpired:
+        os.kill(int(Path("pid").read_text()), signal.SIGKILL)
+        raise
+    assert done.returncode != 0
+    assert "choose" in Path("request").read_text()
+
+
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_a_forked_copy_starts_its_own_bot_and_spares_the_first():
+    with closing(load_player(f"engine:{BOT}")) as player:
+        first = Path("pid").read_text()
+        if not (child := os.fork()):
+            try:
+                Path("answer").write_text(player.choose(START))
+                player.close()
+            finally:
+                os._exit(0)
+        os.waitpid(child, 0)
+        assert (Path("answer").read_text(), Path("pid").read_text() != first) == (FIRST, True)
+        Path("pid").unlink()
+        assert player.choose(START) == FIRST
+        assert not Path("pid").exists()
 
 
 def test_a_bots_illegal_move_forfeits_its_games():

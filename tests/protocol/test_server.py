@@ -5,7 +5,10 @@ import json
 import os
 import signal
 import subprocess
+import sys
+import threading
 from functools import reduce
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -142,13 +145,17 @@ def test_too_many_searches_are_refused_but_a_batch_waits(monkeypatch):
     ]
 
 
-def test_a_search_that_fails_still_gets_its_reply(monkeypatch):
+@pytest.mark.parametrize(
+    ("error", "text"),
+    [(MemoryError, "the engine ran out of memory"), (KeyError, "the engine failed: KeyError()")],
+)
+def test_a_search_that_fails_still_gets_its_reply(error, text, monkeypatch):
     def choose(*_, **__):
-        raise MemoryError
+        raise error
 
     monkeypatch.setattr(tc.Machine, "choose", choose)
     (reply,) = serve({"id": 1, "command": "choose"})
-    assert (reply["id"], reply["error"]) == (1, "the engine failed: MemoryError()")
+    assert (reply["id"], reply["error"]) == (1, text)
 
 
 @pytest.mark.parametrize(
@@ -193,7 +200,9 @@ BAD_LINES = {
     "an object, not a list": b"[]",
     "not UTF-8": b'{"id": "\xe9"}',
     "UTF-16": '{"id": 1}'.encode("utf-16-le"),
-    "nested too deeply": b"[" * 500_000,
+    r"column 7 ('\xa01}')": '{"id":\xa01}'.encode(),
+    "nested more than 32": b"[" * 500_000,
+    "32 levels deep": b'{"id": 1, "moves": ' + b"[" * 32 + b"]" * 32 + b"}",
     "too many digits": b'{"id": ' + b"9" * 5000 + b"}",
     "longer than": b" " * (3 * wire.MAX_LINE) + b"{}",
     "id is missing": b'{"command": "version"}',
@@ -215,6 +224,69 @@ def test_lines_as_editors_save_them(engine):
     reply = engine.receive()
     assert (reply["id"], reply["ply"]) == ("é", 1)
     assert engine.ask("version")["protocol"] == 1
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"])
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"], ids=ascii)
+def test_a_file_in_any_encoding_even_a_byte_at_a_time(encoding, ending):
+    class Trickle(io.BytesIO):
+        def read1(self, size):
+            return self.read(1)
+
+    data = ending.join(["", '{"id": "é😀"}', "\t\xa0", "", '{"id": 2}']).encode(encoding)
+    for stream in (io.BytesIO(data), Trickle(data)):
+        messages = filter(None, map(wire.decode, wire.read_lines(stream)))
+        assert list(messages) == [{"id": "é😀"}, {"id": 2}]
+
+
+def test_a_reply_does_not_wait_for_more_input():
+    with Engine(env=os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0"}) as engine:
+        engine.write(b"{}\r")
+        assert engine.receive()["field"] == "id"
+        engine.write('{"id": "é", "command": "version"}\r'.encode())
+        assert engine.receive()["id"] == "é"
+        engine.write(b"x" * (wire.MAX_LINE + 1))
+        assert "longer than" in engine.receive()["error"]
+        assert engine.finish() == []
+
+
+def test_a_line_may_reach_each_limit():
+    nested = '{"a": ' + "[" * 31 + "]" * 31 + "}"
+    (line,) = wire.read_lines(io.BytesIO(nested.ljust(wire.MAX_LINE).encode() + b"\r\n"))
+    assert wire.decode(line) == json.loads(nested)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="caps the address space")
+def test_with_little_memory_it_refuses_what_is_too_much_and_serves_the_rest():
+    import resource
+
+    with Engine("--threads", "256") as engine:
+        assert engine.ask("choose", level=1)["move"]
+        pages = int(Path(f"/proc/{engine.process.pid}/statm").read_text().split()[0])
+        cap = pages * resource.getpagesize() + 100 * 2**20
+        resource.prlimit(engine.process.pid, resource.RLIMIT_AS, (cap, cap))
+        for _ in range(200):
+            engine.write(b"[" * 2**20)
+        engine.write(b"\n")
+        assert "longer than" in engine.receive()["error"]
+        assert "is illegal" in engine.ask("legal", moves=[960] * 200_000)["error"]
+        assert engine.finish() == []
+
+
+def test_a_search_waits_its_turn_when_no_more_threads_will_start(monkeypatch):
+    start, allowed = threading.Thread.start, [True]
+
+    def start_once(thread):
+        if not allowed:
+            raise RuntimeError("can't start new thread")
+        allowed.pop()
+        start(thread)
+
+    monkeypatch.setattr(threading.Thread, "start", start_once)
+    monkeypatch.setattr(server, "GRACE_SECONDS", 0)
+    replies = serve(*({"id": number, **ENDLESS} for number in range(3)), threads=3)
+    assert [reply["cancelled"] for reply in replies] == [True] * 3
+    assert "will not start a thread" in serve({"id": 1, **ENDLESS})[0]["error"]
 
 
 SCALARS = st.sampled_from([None, True, 1, 960, 0.5, "quick", "AQ@1.if", MIDDLE.text(), 10**400])
@@ -255,3 +327,16 @@ def test_a_closed_output_ends_even_a_batch_quietly():
             timeout=PATIENCE,
         )
     assert (done.returncode, done.stderr) == (0, b"")
+
+
+@posix_only
+@pytest.mark.parametrize(("number", "name"), [(0, "input"), (1, "output")])
+def test_a_stream_that_was_never_open_is_named(number, name):
+    done = subprocess.run(
+        COMMAND,
+        input=b"{}",
+        stderr=subprocess.PIPE,
+        preexec_fn=lambda: os.close(number),
+        timeout=PATIENCE,
+    )
+    assert (done.returncode, done.stderr.decode()) == (1, f"tilecode: standard {name} is closed\n")

@@ -1,12 +1,13 @@
 """`tilecode engine`."""
 
 import os
+import sys
 from typing import Annotated
 
 import typer
 
-from tilecode._core import MAX_THREADS
-from tilecode._machine.machine import Machine
+from tilecode._core import MAX_THREADS, TilecodeError
+from tilecode._machine.machine import TOP_LEVEL, Machine
 
 _INPUT, _OUTPUT = 0, 1
 
@@ -14,7 +15,7 @@ _INPUT, _OUTPUT = 0, 1
 def engine(
     level: Annotated[
         int, typer.Option(metavar="N", help="The level of a search that names none.")
-    ] = 8,
+    ] = TOP_LEVEL,
     seed: Annotated[
         int, typer.Option(metavar="S", help="The seed of a search that names none.")
     ] = 0,
@@ -32,6 +33,9 @@ def engine(
     """Answer JSON Lines requests on standard input."""
     from tilecode._protocol.server import Server
 
+    for name, stream in (("input", sys.stdin), ("output", sys.stdout)):
+        if stream is None:
+            raise TilecodeError(f"standard {name} is closed")
     with os.fdopen(_INPUT, "rb", closefd=False) as requests:
         Server(_write, Machine(level, seed), threads, batch).serve(requests)
 

@@ -1,5 +1,6 @@
 """Plays through another program that speaks the protocol: the `engine:COMMAND` PLAYER."""
 
+import io
 import itertools
 import queue
 import shlex
@@ -14,6 +15,7 @@ from tilecode._core import IllegalMoveError, NotationError, TilecodeError
 from tilecode._narrate import printable
 from tilecode._position import Position
 from tilecode._protocol import wire
+from tilecode._protocol.process import Child
 from tilecode._protocol.wire import Message
 
 _EXIT_SECONDS = 0.5  # What a program gets, once its input has closed, to end by itself.
@@ -72,29 +74,29 @@ class _Program:
 
     def __init__(self, arguments: str | list[str]) -> None:
         try:
-            # It stays in this process group, so whatever ends a self-play worker ends it too.
-            self._process = subprocess.Popen(
-                arguments, stdin=subprocess.PIPE, stdout=subprocess.PIPE
-            )
+            self._child = Child(arguments)
         except (OSError, ValueError) as error:
             cause = error.strerror if isinstance(error, OSError) else error
             raise TilecodeError(f"the engine would not start: {cause}") from None
+        self._is_asked = False
         self._ids = itertools.count(1)
         self._requests: queue.SimpleQueue[Message | None] = queue.SimpleQueue()
         self._replies: queue.SimpleQueue[Message | Exception] = queue.SimpleQueue()
         threading.Thread(target=self._converse, name="tilecode-engine", daemon=True).start()
 
     def is_running(self) -> bool:
-        return self._process.poll() is None
+        return self._child.is_running()
 
     def ask(self, request: Message, timeout: float) -> Message:
         """The final reply. If there is none, or it is an error, the program is ended."""
         try:
+            self._is_asked = True
             self._requests.put({"id": next(self._ids)} | request)
             deadline = time.monotonic() + timeout
             while time.monotonic() < deadline:
                 with suppress(queue.Empty):
                     reply = self._replies.get(timeout=_TICK)
+                    self._is_asked = False
                     if isinstance(reply, Exception):
                         raise reply
                     return reply
@@ -109,28 +111,31 @@ class _Program:
             raise
 
     def end(self, grace: float = _EXIT_SECONDS) -> str:
-        """Close its input, and kill it unless it soon exits. Says what became of it."""
+        """Close its input, and kill it unless it soon exits. Says what became of it.
+
+        A program that owes a reply is killed at once, as its input cannot be closed meanwhile.
+        """
         self._requests.put(None)
         try:
-            status = self._process.wait(grace)
+            status = self._child.process.wait(0 if self._is_asked else grace)
         except subprocess.TimeoutExpired:
             return "closed its input or output"
         finally:
-            self._process.kill()
-            self._process.wait()
+            self._child.kill()
         return f"exited with status {status}" if status >= 0 else f"was killed by signal {-status}"
 
     def _converse(self) -> None:
-        to_engine, from_engine = self._process.stdin, self._process.stdout
+        to_engine, from_engine = self._child.process.stdin, self._child.process.stdout
         assert to_engine is not None
-        assert from_engine is not None
+        assert isinstance(from_engine, io.BufferedReader)
+        lines = wire.read_lines(from_engine)
         with suppress(OSError), from_engine, to_engine:
             while request := self._requests.get():
                 try:
                     to_engine.write(wire.encode(request))
                     to_engine.flush()
                     while self._requests.empty():  # Only `end` adds one meanwhile.
-                        if reply := _final_reply(wire.read_line(from_engine), request["id"]):
+                        if reply := _final_reply(next(lines, b""), request["id"]):
                             self._replies.put(reply)
                             break
                 except (EOFError, OSError, TilecodeError) as error:

@@ -5,7 +5,6 @@ One thread reads, and answers at once whatever needs no search. Searches run on 
 
 import threading
 from collections.abc import Callable
-from typing import IO
 
 from tilecode._core import TilecodeError
 from tilecode._machine.machine import Machine
@@ -36,14 +35,15 @@ class Server:
         self._changed = threading.Condition()
         self._open: dict[Id, Search] = {}
         self._waiting: dict[Id, Search] = {}
-        self._spare_threads = threads
+        self._workers, self._most_workers = 0, threads
 
-    def serve(self, stream: IO[bytes]) -> None:
+    def serve(self, stream: wire.Stream) -> None:
         """Answer until the stream ends. Raises OSError if the replies cannot be written."""
         try:
-            while not self._write_error and (line := wire.read_line(stream)):
+            for line in wire.read_lines(stream):
                 self._handle(line)
-                wire.skip_rest(line, stream)
+                if self._write_error:
+                    break
             if self._write_error or not self._batch:
                 with self._changed:
                     self._changed.wait_for(lambda: not self._open, GRACE_SECONDS)
@@ -93,17 +93,25 @@ class Server:
         with self._changed:
             if len(self._open) >= MAX_SEARCHES:
                 raise TilecodeError(f"{MAX_SEARCHES} searches are open; wait for one to end")
-            if self._spare_threads:
-                # A daemon, so that Ctrl-C does not wait on a client that has stopped reading.
-                threading.Thread(target=self._work, name="tilecode-search", daemon=True).start()
-                self._spare_threads -= 1
+            if self._workers < self._most_workers:
+                self._start_worker()
             self._open[request_id] = self._waiting[request_id] = search
+
+    def _start_worker(self) -> None:
+        try:
+            # A daemon, so that Ctrl-C does not wait on a client that has stopped reading.
+            threading.Thread(target=self._work, name="tilecode-search", daemon=True).start()
+        except RuntimeError:  # The system allows no more, so the search waits for one of those.
+            if not self._workers:
+                raise TilecodeError("the system will not start a thread for the search") from None
+        else:
+            self._workers += 1
 
     def _work(self) -> None:
         while True:
             with self._changed:
                 if not self._waiting:
-                    self._spare_threads += 1
+                    self._workers -= 1
                     return
                 request_id = next(iter(self._waiting))
                 search = self._waiting.pop(request_id)
@@ -151,5 +159,8 @@ class Server:
 
 
 def _describe_error(error: Exception) -> Message:
-    text = str(error) if isinstance(error, TilecodeError) else f"the engine failed: {error!r}"
+    if isinstance(error, MemoryError):
+        text = "the engine ran out of memory"
+    else:
+        text = str(error) if isinstance(error, TilecodeError) else f"the engine failed: {error!r}"
     return {"error": text, "field": error.field if isinstance(error, FieldError) else None}

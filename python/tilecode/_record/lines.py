@@ -52,7 +52,7 @@ def _decoded(stream: Any) -> Iterator[str]:
         if not hasattr(stream, "peek"):
             stream = io.BufferedReader(stream)
             wrappers.callback(_detach, stream)
-        encoding = _encoding_of(stream.peek(4)[:4])
+        encoding = encoding_of(stream.peek(4)[:4])
         is_narrow = encoding == "latin-1"
         text = io.TextIOWrapper(stream, encoding, errors="replace")
         wrappers.callback(_detach, text)
@@ -66,7 +66,7 @@ def _detach(wrapper: io.TextIOWrapper | io.BufferedReader) -> None:
         wrapper.detach()
 
 
-def _encoding_of(head: bytes) -> str:
+def encoding_of(head: bytes) -> str:
     """A wide encoding shows in the first bytes. Others are read as bytes, and told apart later."""
     if head in (codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE):
         return "utf-32"
