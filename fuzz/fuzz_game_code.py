@@ -1,0 +1,35 @@
+"""Fuzzes game codes. Each input is tried as a code's text, and as a checksummed payload."""
+
+from play_on import essence, play_game
+
+import tilecode as tc
+from tilecode import _gamecode
+
+
+def check(data: bytes) -> int:
+    """Returns how many games it accepted."""
+    return _check(data.decode(errors="replace")) + _check(_gamecode._wrap(_gamecode.VERSION, data))
+
+
+def _check(text: str) -> bool:
+    if (coded := _decode(text)) is None:
+        return False
+    code = _gamecode.encode(*coded)
+    typed = "\ufeff" + code.lower().replace("-", "\xa0\r\n").replace("0", "o")
+    for again in map(_gamecode.decode, (code, typed)):
+        assert essence(again.game) == essence(coded.game)
+        assert again.random_picks == coded.random_picks
+    at = hash(coded.game.position) % len(code)
+    assert _decode(code[:at] + ("7" if code[at] != "7" else "8") + code[at + 1 :]) is None
+    play_game(coded.game)
+    return True
+
+
+def _decode(text: str) -> _gamecode.Coded | None:
+    try:
+        return _gamecode.decode(text)
+    except tc.NotationError as error:
+        message = str(error)
+    assert "game code" in message, message
+    assert message.isprintable(), ascii(message)
+    return None
