@@ -1,4 +1,4 @@
-"""`tilecode play --opponent engine:COMMAND`: another program as the opponent."""
+"""`tilecode play --opponent`: another program, or a user's own object, as the opponent."""
 
 import os
 import shlex
@@ -89,6 +89,44 @@ def test_stopping_the_server_ends_an_engine_that_is_thinking(engine, tmp_path, s
     (pid,) = starts(tmp_path)
     with pytest.raises(ProcessLookupError):
         os.kill(pid, 0)
+
+
+STUCK = """
+import concurrent.futures, pathlib, time
+
+class Stuck:
+    def choose(self, position):
+        waiting = concurrent.futures.ThreadPoolExecutor().submit(time.sleep, 600)
+        pathlib.Path("thinking").touch()
+        waiting.result()
+
+    def close(self):
+        time.sleep(600)
+"""
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send SIGINT to one process")
+def test_ctrl_c_waits_for_no_thread_or_close_of_a_python_bot(tmp_path):
+    (tmp_path / "bots.py").write_text(STUCK)
+    options = "--opponent", "python:bots:Stuck"
+    with ThreadPoolExecutor() as pool, Server(tmp_path / "data", *options, cwd=tmp_path) as server:
+        asked = pool.submit(server.new_game("machine", opponent="bot", seat="B").post, "advance")
+        while not (tmp_path / "thinking").exists() and not asked.done():
+            time.sleep(0.01)
+        server.process.send_signal(signal.SIGINT)
+        assert server.process.wait(60) == 130
+
+
+def test_a_silent_engine_is_ended_in_time_and_started_afresh(engine, tmp_path, monkeypatch):
+    (tmp_path / "hang").touch()
+    with closing(Bot(engine)) as bot:
+        with monkeypatch.context() as patch:  # Only this move, so that a slow start cannot fail.
+            patch.setattr(bot._player, "_move_timeout", 0.2)
+            with pytest.raises(RefusalError, match="gave no reply"):
+                bot.choose(tc.Position(), threading.Event())
+        (tmp_path / "hang").unlink()
+        assert bot.choose(tc.Position(), threading.Event()) == tc.Position().legal_moves()[0]
+    assert len(starts(tmp_path)) == 2
 
 
 def test_a_closed_bot_does_not_start_its_engine_again(engine, tmp_path):

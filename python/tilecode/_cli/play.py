@@ -1,11 +1,16 @@
 """`tilecode play`: serves the game and opens it in the browser."""
 
+import os
+import threading
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from tilecode._cli.errors import INTERRUPTED
+
 DEFAULT_PORT = 8453
+_EXIT_SECONDS = 0.2
 
 
 def play(
@@ -37,11 +42,23 @@ def play(
     """Serve the game and open it in the browser."""
     from tilecode._web.server import serve
 
-    serve(
-        host=host,
-        port=port,
-        public_url=public_url,
-        data=data,
-        opponent=opponent,
-        open_browser=not no_browser,
-    )
+    try:
+        serve(
+            host=host,
+            port=port,
+            public_url=public_url,
+            data=data,
+            opponent=opponent,
+            open_browser=not no_browser,
+        )
+    except KeyboardInterrupt:
+        if opponent is not None:
+            _exit_soon()
+        raise
+
+
+def _exit_soon() -> None:
+    """Python would wait for threads that a bot has started. All of ours is closed by now."""
+    timer = threading.Timer(_EXIT_SECONDS, os._exit, [INTERRUPTED])
+    timer.daemon = True
+    timer.start()

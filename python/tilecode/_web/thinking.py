@@ -11,6 +11,7 @@ from typing import TypeVar
 
 from tilecode._core import TilecodeError
 from tilecode._move import Move
+from tilecode._narrate import printable
 from tilecode._position import Position
 from tilecode._selfplay.lineup import Lineup
 from tilecode._selfplay.players import describe_error, load_player, thinking_time
@@ -20,6 +21,7 @@ from tilecode._web.limits import RefusalError
 T = TypeVar("T")
 
 _MARGIN_SECONDS = 1
+_BUSY = "the machine is busy with other games; try again in a moment"
 
 
 class Thinkers:
@@ -28,10 +30,14 @@ class Thinkers:
     def __init__(self) -> None:
         self._running: set[threading.Event] = set()
 
+    def stop(self) -> None:
+        for cancel in self._running.copy():
+            cancel.set()
+
     async def run(self, work: Callable[[threading.Event], T], seconds: float) -> T:
         """Call `work` with an Event, which is set once its answer is no longer wanted."""
         if len(self._running) >= limits.THINKERS:
-            raise RefusalError(503, "the machine is busy with other games; try again in a moment")
+            raise RefusalError(503, _BUSY)
         cancel = threading.Event()
         answer: Future[T] = Future()
         answer.set_running_or_notify_cancel()
@@ -46,11 +52,18 @@ class Thinkers:
 
         self._running.add(cancel)
         # A daemon, because a bot that hangs must not keep the server from ending.
-        threading.Thread(target=think, name="tilecode-thinker", daemon=True).start()
+        thread = threading.Thread(target=think, name="tilecode-thinker", daemon=True)
+        try:
+            thread.start()
+        except RuntimeError:  # The system has no room for another thread.
+            self._running.discard(cancel)
+            raise RefusalError(503, _BUSY) from None
         try:
             return await asyncio.wait_for(asyncio.wrap_future(answer), seconds)
         except asyncio.TimeoutError:
             raise RefusalError(504, f"no answer came within {seconds} seconds") from None
+        except MemoryError:
+            raise RefusalError(503, "the server is out of memory") from None
         finally:
             cancel.set()
 
@@ -59,7 +72,7 @@ class Bot:
     """The PLAYER that the host named with --opponent. No request and no saved game can name one."""
 
     def __init__(self, spec: str) -> None:
-        self.name = spec.strip()
+        self.name = printable(spec.strip())
         # A silent engine is ended just before the page gives up, so that it can be asked again.
         patience = limits.MOVE_SECONDS - _MARGIN_SECONDS - thinking_time(spec)
         if patience < _MARGIN_SECONDS:
@@ -90,6 +103,10 @@ class Bot:
 
     def close(self) -> None:
         """End an engine's program, even in the middle of a move. A second call does nothing."""
-        if not self._is_closed:
-            self._is_closed = True
-            Lineup().dismiss(self._player)
+        if self._is_closed:
+            return
+        self._is_closed = True
+        # On a daemon, because a user's own `close` may hang.
+        thread = threading.Thread(target=Lineup().dismiss, args=(self._player,), daemon=True)
+        thread.start()
+        thread.join(limits.CLOSE_SECONDS)
