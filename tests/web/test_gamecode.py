@@ -25,8 +25,8 @@ def test_a_code_holds_a_set_up_start_a_resignation_and_random_picks(player):
     game = tc.Game(random_game(31).position)
     game.play(game.position.legal_moves()[-1])
     game.resign(player)
-    read, random_picks = decode(encode(game, frozenset([player])))
-    assert (read.record(), random_picks) == (game.record(), {player})
+    read, random_picks = decode(encode(game, {player: 7}))
+    assert (read.record(), random_picks) == (game.record(), {player: 7})
 
 
 def test_a_whole_standard_game_is_short():
@@ -35,8 +35,9 @@ def test_a_whole_standard_game_is_short():
 
 def test_the_stored_sample_of_version_1_still_reads_and_writes():
     code, position = SAMPLE.read_text().splitlines()
-    game = decode(code).game
-    assert (game.position.text(), encode(game)) == (position, code)
+    game, random_picks = decode(code)
+    assert random_picks == {tc.Player.A: 2, tc.Player.B: 13}
+    assert (game.position.text(), encode(game, random_picks)) == (position, code)
 
 
 @pytest.mark.parametrize(
@@ -48,6 +49,11 @@ def test_the_stored_sample_of_version_1_still_reads_and_writes():
         lambda code: f"\ufeff `{code}`.\u00a0\n",
         lambda code: code.replace("-", "\u2013\u200b"),
         lambda code: code.replace("0", "O").replace("1", "l"),
+        lambda code: code.replace("-", "\u00a0"),
+        lambda code: f"Our game, TC1 or so\r{code}",
+        lambda code: f"[12:03] Zoë: @ada I played L2@d4 \u201c{code}\u201d 0 regrets, your move",
+        lambda code: f"该你了{code}加油",
+        lambda code: f"{code}\n> {code.lower()}",
     ],
 )
 def test_a_code_survives_a_chat(mangle):
@@ -59,17 +65,33 @@ def test_every_changed_lost_or_added_character_is_refused_as_damage():
     code = encode(random_game(30)).replace("-", "")
     damaged = set()
     for at in range(len(code)):
-        damaged |= {code[:at], code[:at] + code[at + 1 :]}
-        for digit in "0123456789ABCDEFGHJKMNPQRSTUVWXYZé":
+        damaged |= {code[:at], code[:at] + code[at + 1 :], f"{code[:at]}é{code[at + 1 :]}"}
+        for digit in "0123456789ABCDEFGHJKMNPQRSTUVWXYZ":
             damaged |= {code[:at] + digit + code[at + 1 :], code[: at + 1] + digit + code[at + 1 :]}
     for text in damaged - {code}:
         with pytest.raises(tc.NotationError, match="damaged"):
             decode(text)
 
 
+def test_a_quoted_earlier_code_is_never_taken_for_the_reply():
+    earlier, reply = encode(random_game(30)), encode(random_game(31))
+    with pytest.raises(tc.NotationError, match="2 different game codes"):
+        decode(f"{reply}\n> {earlier}")
+    with pytest.raises(tc.NotationError, match="damaged"):
+        decode(f"{reply[:-3]}\n> {earlier}")
+
+
+@pytest.mark.parametrize(
+    ("text", "why"), [("0" * 20_001, "at most 20,000"), ("TC1 " * 5000, "just the one")], ids=len
+)
+def test_too_much_text_is_refused(text, why):
+    with pytest.raises(tc.NotationError, match=why):
+        decode(text)
+
+
 def test_a_newer_version_is_refused_as_newer():
     with pytest.raises(tc.NotationError, match="version 2, from a newer tilecode"):
-        decode(_gamecode._wrap(2, b"whatever it will hold"))
+        decode(f"Here: {_gamecode._wrap(2, b'whatever it will hold')} Have fun")
 
 
 @given(st.binary(max_size=12), st.sampled_from([b"", bytes([0, 255, 4, 3, 3, 0, 0]), b"\x10\0"]))

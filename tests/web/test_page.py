@@ -125,6 +125,23 @@ def test_a_record_file_is_imported(server, visit, tmp_path):
     assert me.board == board_of(games[1].position)
 
 
+def test_a_name_stays_text_and_keeps_its_place(server, visit):
+    name = '\u05d3\u05df <b id=x>"&amp;"</b>'
+    me = visit(server.host_url)
+    me.page.fill("#new-name", f"\u202e{name}\x1b")
+    me.press("#start")
+    me.see("#player-A .name").to_have_text(f"{name} (you)")
+    me.see("#player-A .name small").to_be_in_viewport(ratio=1)
+    with me.page.expect_download() as download:
+        me.press("#menu")
+        me.press("#export")
+    assert download.value.suggested_filename == "tilecode-game.tcg"
+    assert next(tc.read_games(download.value.path())).tags["A"] == name
+    me.press("#menu-new")
+    me.see("#saved-list b >> nth=0").to_have_text(f"{name} \u2013 Machine, level 1")
+    me.see("#x").to_have_count(0)
+
+
 def test_the_theme_is_remembered(lesson):
     me = lesson(1)
     for theme in ("light", "contrast", "dark"):

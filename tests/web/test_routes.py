@@ -102,6 +102,13 @@ def test_undo_takes_back_the_machines_reply_too(server):
     assert (update["kept"], update["frames"], update["view"]["ply"]) == (0, [], 0)
 
 
+def test_undo_takes_back_a_whole_fill(server):
+    me = server.new_game("machine", seat="A", record=random_game(4).record())
+    me.do("fill")
+    me.do("undo")
+    assert (me.game.moves, me.view["may"]["fill"]) == (random_game(4).moves, True)
+
+
 def test_a_live_friend_game_has_no_undo_hint_or_review(server):
     a = server.new_game("friend", seat="A", record=random_game(2).record())
     assert [a.post(name).status_code for name in ("undo", "hint", "review")] == [409, 403, 409]
@@ -166,25 +173,69 @@ def test_a_request_cannot_name_a_player(server, player):
 def test_a_records_tags_are_only_names(server):
     game = server.new_game("screen", record=f'[A "python:os:getcwd"]\n{PICK}', seat="B")
     assert game.view["players"]["A"]["isPerson"]
-    game.do("name", name="  \x1b[31m\u202e" + "n" * 99)
-    assert game.view["players"]["B"]["name"] == "[31m" + "n" * (limits.NAME_LENGTH - 4)
+    game.do("name", name="  \x1b[31m\u202e" + "n\u200cm\n\x00x")
+    assert game.game.tags["B"] == game.view["players"]["B"]["name"] == "[31mn\u200cm x"
+    assert refusal(game.post("name", name="n" * 41)) == (422, "a name has at most 40 characters")
+
+
+def test_an_imported_name_is_shown_tidily_and_exported_as_it_came(server):
+    original = random_game(2)
+    original.tags.update(A="\u202e\x1b" + "n" * 99, B="level:3")
+    game = server.new_game("screen", record=original.record())
+    names = [player["name"] for player in game.view["players"].values()]
+    assert names == ["n" * (limits.NAME_LENGTH - 1) + "…", "level:3"]
+    assert game.game.tags == original.tags
+
+
+def imported(server, data):
+    """Opens a file as the page does."""
+    raw = {"Content-Type": "application/octet-stream"}
+    text = server.http.post("file", content=data, headers=raw).json()["text"]
+    if server.http.post("kind", json={"text": text}).json()["isCode"]:
+        return server.http.post("games", json={"mode": "code", "code": text})
+    return server.http.post("games", json={"mode": "screen", "record": text})
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "utf-32", "cp1252"])
+def test_a_file_gives_the_same_game_however_it_was_saved(server, encoding):
+    game = random_game(30)
+    game.tags.update(A="Zoë O\u2019Š", Code=encode(random_game(2)))
+    record = game.record().replace('"Z', "\u201cZ").replace('Š"', "Š\u201d").replace("\n", "\r")
+    chat = f"[12:03] Zoë: @ada after L2@d4,\r\n{encode(game).lower()}\u00a0your move"
+    for text, tags in ((f"Our first game\r{record}", game.tags), (chat, {})):
+        read = Link(server, imported(server, text.encode(encoding)).json()["link"]).game
+        assert (read.moves, read.tags) == (game.moves, tags)
+
+
+@pytest.mark.parametrize(
+    ("text", "why"),
+    [
+        (encode(random_game(30))[2:], "damaged"),
+        ("AF0@4.then BQ@9.if", "line 1"),
+        ('[Format "2"]', "newer"),
+        ("", "has 0 games"),
+    ],
+)
+def test_a_bad_file_is_refused_as_what_it_was_meant_to_be(server, text, why):
+    assert why in refusal(imported(server, text.encode()))[1]
 
 
 @pytest.mark.parametrize(
     ("body", "status", "why"),
     [
         ("{", 400, "not JSON"),
-        ("[" * 100_000, 400, "not JSON"),
+        ("[" * 100_000, 400, "nothing nested"),
         ("[]", 400, "object"),
         (" " * (limits.REQUEST_BYTES + 1), 413, "at most"),
-        ('{"mode": []}', 400, "mode must be"),
+        ('{"mode": []}', 400, "nothing nested"),
+        ('{"mode": 1}', 400, "mode must be"),
         ('{"mode": "screen", "rules": "size=9"}', 422, "size must be"),
         ('{"mode": "screen", "rules": "\\ud800"}', 422, "no preset"),
         ('{"mode": "screen", "record": "AF0@4.then AF0@4.then"}', 422, "already filled"),
-        ('{"mode": "screen", "record": "AF0@4.then", "number": 2}', 422, "no game number 2"),
+        ('{"mode": "screen", "record": "AF0@4.then", "number": 2}', 422, "1 game, and no number 2"),
         ('{"mode": "code", "code": "TC1-000000000"}', 422, "damaged"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_a_bad_request_is_refused_with_its_cause(server, body, status, why):
     response = server.http.post("games", content=body, headers={"Content-Type": "application/json"})
@@ -193,7 +244,18 @@ def test_a_bad_request_is_refused_with_its_cause(server, body, status, why):
 
 
 def test_a_form_cannot_post(server):
-    assert server.http.post("games", data={"mode": "screen"}).status_code == 415
+    for path in ("games", "file"):
+        assert server.http.post(path, data={"mode": "screen"}).status_code == 415
+
+
+def test_a_long_message_ends_only_its_own_connection(server):
+    game = server.new_game("screen")
+    with game.follow() as socket:
+        next_update(socket)
+        socket.send("x" * (limits.SOCKET_MESSAGE_BYTES + 1))
+        with pytest.raises(ConnectionClosed, match="too big"):
+            next_update(socket)
+    game.do("move", move=PICK)
 
 
 def test_an_acknowledged_move_survives_a_kill(tmp_path):

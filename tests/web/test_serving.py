@@ -1,17 +1,16 @@
-"""Starting the server, its addresses, its database and its limits."""
+"""Starting the server, stopping it, its addresses and its limits."""
 
 import asyncio
-import shutil
 import signal
-import sqlite3
 import subprocess
 import sys
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from pathlib import Path
+from http.client import HTTPConnection
 
 import pytest
-from served import Link, Server
+from served import Server, next_update, random_game
 
 import tilecode as tc
 from tilecode._web import addresses, limits
@@ -21,8 +20,6 @@ from tilecode._web.lobby import Lobby
 from tilecode._web.requests import read_plan
 from tilecode._web.store import FILE_NAME, Store
 from tilecode._web.thinking import Thinkers
-
-SAMPLE = Path(__file__).parents[1] / "data" / "games1.sqlite3"
 
 
 def test_a_busy_port_gets_a_clear_message(server, tmp_path):
@@ -35,10 +32,27 @@ def test_a_busy_port_gets_a_clear_message(server, tmp_path):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send SIGINT to one process")
-def test_ctrl_c_ends_the_server_with_a_page_connected(tmp_path):
-    with Server(tmp_path / "data") as server, server.new_game("screen").follow():
-        server.process.send_signal(signal.SIGINT)
-        assert server.process.wait(60) == 130
+def test_ctrl_c_ends_the_server_with_a_page_a_review_and_half_a_request(tmp_path):
+    with Server(tmp_path / "data") as server, ThreadPoolExecutor() as pool:
+        game = server.new_game("screen", record=random_game(rules="standard").record())
+        slow = HTTPConnection("127.0.0.1", server.port)
+        headers = {"Content-Type": "application/json", "Content-Length": "99"}
+        with closing(slow), game.follow() as socket:
+            slow.request("POST", "/api/games", "{", headers)
+            pool.submit(game.post, "review")
+            while not next_update(socket)["view"]["reviewed"]:
+                pass
+            server.process.send_signal(signal.SIGINT)
+            assert server.process.wait(60) == 130
+
+
+def test_games_are_kept_in_a_folder_with_any_name_in_an_ascii_locale(tmp_path, monkeypatch):
+    for name, value in (("LC_ALL", "C"), ("PYTHONCOERCECLOCALE", "0"), ("PYTHONUTF8", "0")):
+        monkeypatch.setenv(name, value)
+    folder = tmp_path / "mes parties été #1 100%"
+    with Server(folder) as server:
+        assert server.new_game("screen", name="Zoë").game.tags == {"A": "Zoë"}
+    assert (folder / FILE_NAME).stat().st_size
 
 
 def test_the_server_is_on_loopback_and_says_that_links_stay_there(server):
@@ -64,65 +78,6 @@ def test_links_use_the_networks_address_or_the_public_one(monkeypatch):
 def test_a_bad_public_url_is_refused(url):
     with pytest.raises(tc.TilecodeError, match="--public-url"):
         read_public_url(url)
-
-
-def test_the_stored_sample_of_schema_1_can_be_resumed(tmp_path):
-    (tmp_path / "data").mkdir()
-    shutil.copy(SAMPLE, tmp_path / "data" / FILE_NAME)
-    with Server(tmp_path / "data") as server:
-        unfinished, resigned = server.http.get("games", headers=server.as_host).json()["games"]
-        assert (resigned["mode"], resigned["result"]) == ("machine", "B")
-        game = Link(server, unfinished["link"])
-        game.do("move", move="H2@d3")
-        assert game.game.position.points == (5, 1)
-
-
-@pytest.mark.parametrize(
-    ("fault", "why"),
-    [
-        ("PRAGMA user_version = 2", "newer tilecode"),
-        ("PRAGMA application_id = 0", "another program's"),
-        (b"These are not saved games. " * 99, "not a database"),
-        (SAMPLE.read_bytes()[:9000], "malformed|damaged"),
-    ],
-    ids=["newer", "foreign", "garbage", "cut short"],
-)
-def test_an_unusable_database_is_named_and_left_untouched(tmp_path, fault, why):
-    path = tmp_path / FILE_NAME
-    path.write_bytes(fault if isinstance(fault, bytes) else SAMPLE.read_bytes())
-    if isinstance(fault, str):
-        with closing(sqlite3.connect(path)) as database:
-            database.execute(fault)
-    before = path.read_bytes()
-    with pytest.raises(tc.TilecodeError, match=f"{FILE_NAME}.*({why})"):
-        Store(tmp_path)
-    assert path.read_bytes() == before
-
-
-def test_a_move_that_cannot_be_stored_is_not_made(tmp_path):
-    async def scenario(lobby):
-        saved = await lobby.create(read_plan({"mode": "screen"}), by_host=True)
-        table, link = await lobby.find(saved.links[0])
-        lobby.store._db.execute("PRAGMA query_only = ON")
-        with pytest.raises(RefusalError, match="nothing has changed"):
-            await table.move(link, 0, tc.Move("AQ@1.if"))
-        assert table.game.moves == []
-
-    with closing(Store(tmp_path)) as store:
-        asyncio.run(scenario(Lobby(store)))
-
-
-def test_two_servers_on_one_folder_never_overwrite_each_other(tmp_path):
-    async def scenario(first, second):
-        secret = (await first.create(read_plan({"mode": "screen"}), by_host=True)).links[0]
-        (one, link), (other, _) = await first.find(secret), await second.find(secret)
-        await one.move(link, 0, tc.Move("AQ@1.if"))
-        with pytest.raises(RefusalError, match="another server"):
-            await other.move(link, 0, tc.Move("AH@2.if"))
-        assert other.game.moves == one.game.moves
-
-    with closing(Store(tmp_path)) as one, closing(Store(tmp_path)) as other:
-        asyncio.run(scenario(Lobby(one), Lobby(other)))
 
 
 def test_visitors_cannot_use_up_the_hosts_games(tmp_path, monkeypatch):

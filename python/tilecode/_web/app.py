@@ -1,13 +1,17 @@
-"""The routes. docs/browser.md lists them."""
+"""The page's API, which is private to it: the two always come from the same install.
+
+Bodies are flat JSON objects. A refusal has a 4xx or 5xx status and the body {"error": "why"}.
+The host's requests carry the key in X-Host-Key. static/js/types.js describes the answers.
+"""
 
 from __future__ import annotations
 
 import asyncio
 import contextlib
-import copy
 import mimetypes
 import secrets
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 
 from starlette.applications import Starlette
@@ -22,6 +26,7 @@ from tilecode import _core, _gamecode
 from tilecode._core import TilecodeError
 from tilecode._frame import Frame
 from tilecode._move import Move
+from tilecode._narrate import printable
 from tilecode._pieces import TILES
 from tilecode._position import Position
 from tilecode._rules import PRESETS, Rules
@@ -30,7 +35,7 @@ from tilecode._web.addresses import Site
 from tilecode._web.guard import Guard
 from tilecode._web.limits import RefusalError
 from tilecode._web.lobby import Lobby
-from tilecode._web.requests import field, read_body, read_plan
+from tilecode._web.requests import field, is_code, read_body, read_file, read_plan
 from tilecode._web.table import MOVED_ON, Table
 from tilecode._web.views import Json, draft_view, state_view
 
@@ -47,6 +52,8 @@ def create_app(lobby: Lobby, site: Site) -> Starlette:
     return Starlette(
         routes=[
             Route("/api/server", api.describe_server),
+            Route("/api/file", api.decode_file, methods=["POST"]),
+            Route("/api/kind", api.tell_kind, methods=["POST"]),
             Route("/api/games", api.list_games),
             Route("/api/games", api.create_game, methods=["POST"]),
             Route("/api/games/{link}", api.show_game),
@@ -64,7 +71,7 @@ def create_app(lobby: Lobby, site: Site) -> Starlette:
 
 async def _refuse(_: Request, error: Exception) -> Response:
     status = error.status if isinstance(error, RefusalError) else 422
-    return JSONResponse({"error": str(error)}, status)
+    return JSONResponse({"error": printable(str(error))}, status)
 
 
 class Api:
@@ -98,7 +105,7 @@ class Api:
                 "settings": _core.SETTINGS,
                 "presets": {name: asdict(rules) for name, rules in PRESETS.items()},
                 "idle": {
-                    "rules": {**asdict(Rules()), "turns": Rules().turns},
+                    "rules": asdict(Rules()),
                     "state": state_view(Position()),
                 },
                 "nameLength": limits.NAME_LENGTH,
@@ -106,13 +113,24 @@ class Api:
             }
         )
 
+    async def decode_file(self, request: Request) -> Response:
+        return JSONResponse({"text": await read_file(request)})
+
+    async def tell_kind(self, request: Request) -> Response:
+        text = field(await read_body(request), "text", str)
+        answer = await self._lobby.thinkers.run(lambda _: is_code(text), limits.MOVE_SECONDS)
+        return JSONResponse({"isCode": answer})
+
     async def list_games(self, request: Request) -> Response:
         self._require_host(request)
-        return JSONResponse({"games": await self._lobby.listing()})
+        return JSONResponse(await self._lobby.listing())
 
     async def create_game(self, request: Request) -> Response:
-        # On a thread, because a record may hold hundreds of games.
-        plan = await asyncio.to_thread(read_plan, await read_body(request))
+        body = await read_body(request)
+        if "record" in body:  # It may hold hundreds of games.
+            plan = await self._lobby.thinkers.run(partial(read_plan, body), limits.MOVE_SECONDS)
+        else:
+            plan = read_plan(body)
         saved = await self._lobby.create(plan, by_host=self._is_host(request))
         return JSONResponse({"link": saved.links[saved.seat]}, 201)
 
@@ -128,10 +146,8 @@ class Api:
 
     async def export_record(self, request: Request) -> Response:
         table, _ = await self._find(request)
-        game = copy.copy(table.game)
-        game.tags = {name: value for name, value in game.tags.items() if value}
         download = {"Content-Disposition": 'attachment; filename="tilecode-game.tcg"'}
-        return PlainTextResponse(game.record(), headers=download)
+        return PlainTextResponse(table.game.record(), headers=download)
 
     async def export_code(self, request: Request) -> Response:
         table, _ = await self._find(request)

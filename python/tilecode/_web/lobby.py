@@ -6,23 +6,26 @@ import asyncio
 import re
 import secrets
 from collections import deque
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from threading import Event
 from weakref import WeakValueDictionary
 
 from tilecode._game import Game
+from tilecode._gamecode import RandomPicks
 from tilecode._machine.machine import Machine
 from tilecode._move import Move
+from tilecode._narrate import counted
 from tilecode._pieces import PLAYERS, Player
 from tilecode._position import Position
 from tilecode._web import guide, limits
 from tilecode._web.limits import RefusalError
 from tilecode._web.review import review_view
-from tilecode._web.store import WATCHER, Mode, Saved, Store, new_token
-from tilecode._web.table import Table, clean_name, play_random_picks
+from tilecode._web.saved import WATCHER, Mode, Saved, new_token
+from tilecode._web.store import FILE_NAME, Store
+from tilecode._web.table import Table, play_random_picks
 from tilecode._web.thinking import Bot, Thinkers
-from tilecode._web.views import Json
+from tilecode._web.views import Json, listed_view
 
 HINT_LEVEL = 7
 _KEPT_IN_MEMORY = 64
@@ -36,21 +39,24 @@ class Plan:
     seat: Player
     players: tuple[str, str]
     game: Game
-    random_picks: frozenset[Player] = frozenset()
+    random_picks: RandomPicks = field(default_factory=dict)
 
 
 class Lobby:
     def __init__(self, store: Store, bot: Bot | None = None) -> None:
         self.store = store
         self.bot = bot
-        self._thinkers = Thinkers()
+        self.thinkers = Thinkers()
         # Whoever uses a Table keeps it alive, so a game never has two, and idle ones are freed.
         self._tables: WeakValueDictionary[str, Table] = WeakValueDictionary()
         self._recent: deque[Table] = deque(maxlen=_KEPT_IN_MEMORY)
 
-    def stop_thinking(self) -> None:
+    def stop(self) -> None:
+        """Give up all work in hand, so that every request soon ends."""
         for table in list(self._tables.values()):
             table.abandon_jobs()
+        self.thinkers.stop()
+        self.store.stop()
 
     async def find(self, secret: str) -> tuple[Table, int]:
         """The game that a link leads to, and which of its links that is."""
@@ -67,12 +73,12 @@ class Lobby:
     async def create(self, plan: Plan, *, by_host: bool) -> Saved:
         game = plan.game
         for player, kind in zip(PLAYERS, plan.players, strict=True):
-            name = game.tags.get(player.name, "") if kind == "person" else self._name_of(kind)
-            game.tags[player.name] = clean_name(name)
-        play_random_picks(game, plan.random_picks)
+            if kind != "person":
+                game.tags[player.name] = self._name_of(kind)
         links = new_token(), new_token(), new_token()
         seed = secrets.randbits(48)
         saved = Saved(links, plan.mode, plan.seat, plan.players, seed, game, plan.random_picks)
+        play_random_picks(saved)
         limit = limits.GAMES if by_host else limits.GAMES_FOR_VISITORS
         if not await self.store.add(saved, limit):
             raise RefusalError(
@@ -98,7 +104,8 @@ class Lobby:
                 raise RefusalError(409, "only a player of a finished game can ask for a rematch")
             if old.rematch:
                 return old.rematch[link]
-            tags = {player.name: game.tags.get(player.opponent.name, "") for player in PLAYERS}
+            swaps = ("A", "B"), ("B", "A")
+            tags = {seat: game.tags[was] for seat, was in swaps if was in game.tags}
             fresh = Game(Position(game.start.rules), tags)
             plan = Plan(old.mode, old.seat.opponent, (old.players[1], old.players[0]), fresh)
             a, b, watch = (await self.create(plan, by_host=by_host)).links
@@ -114,20 +121,12 @@ class Lobby:
             table.abandon_jobs()
             table.wake()
 
-    async def listing(self) -> list[Json]:
-        return [
-            {
-                "link": saved.links[saved.seat],
-                "mode": saved.mode,
-                "names": {player.name: saved.game.tags.get(player.name, "") for player in PLAYERS},
-                "turn": saved.game.position.turn,
-                "turns": saved.game.start.rules.turns,
-                "points": dict(zip("AB", saved.game.position.points, strict=True)),
-                "result": saved.game.result,
-                "updated": updated,
-            }
-            for saved, updated in await self.store.latest(limits.LISTED_GAMES)
-        ]
+    async def listing(self) -> Json:
+        found = await self.store.latest(limits.LISTED_GAMES)
+        games = [listed_view(saved) for saved in found if saved]
+        damaged = len(found) - len(games)
+        warning = f"{FILE_NAME} also holds {counted(damaged, 'damaged game')}, left untouched."
+        return {"games": games, "warning": warning if damaged else ""}
 
     async def advance(self, table: Table, link: int, ply: int) -> None:
         """Have the machine make the move that is due.
@@ -140,7 +139,7 @@ class Lobby:
         table.require_ply(ply)
         saved, position = table.saved, table.game.position
         mover = position.mover
-        if mover is None or table.game.is_over or saved.players[mover] == "person":
+        if mover is None or table.game.is_over or saved.is_person(mover):
             raise RefusalError(409, "it is not the machine's move")
 
         def choose(cancel: Event) -> Move:
@@ -149,12 +148,12 @@ class Lobby:
                 return Move(guide.scripted_move(position) or "pass")
             if kind == "bot":
                 bot = self._require_bot()
-                if clean_name(bot.name) != (name := saved.game.tags.get(mover.name)):
+                if bot.name != (name := saved.game.tags.get(mover.name)):
                     raise RefusalError(409, f"this game needs a server with --opponent {name}")
                 return bot.choose(position, cancel)
             return Machine(level=int(kind), seed=saved.seed + mover).choose(position, cancel=cancel)
 
-        move = await table.once("move", lambda: self._thinkers.run(choose, limits.MOVE_SECONDS))
+        move = await table.once("move", lambda: self.thinkers.run(choose, limits.MOVE_SECONDS))
         async with table.editing() as game:
             if game.position == position and not game.is_over:  # Two pages may have asked.
                 game.play(move)
@@ -173,13 +172,13 @@ class Lobby:
             return {"move": str(best.moves[0]), "chance": best.chance}
 
         hint: Json = await table.once(
-            "hint", lambda: self._thinkers.run(advise, limits.MOVE_SECONDS)
+            "hint", lambda: self.thinkers.run(advise, limits.MOVE_SECONDS)
         )
         return hint
 
     async def review(self, table: Table) -> Json:
-        game = table.game
-        if not game.is_over:
+        saved = table.saved
+        if not saved.game.is_over:
             raise RefusalError(409, "a game is reviewed once it is over")
 
         loop = asyncio.get_running_loop()
@@ -190,8 +189,8 @@ class Lobby:
 
         async def grade() -> Json:
             table.reviewed = 0
-            work = partial(review_view, game, progress)
-            table.review = await self._thinkers.run(work, limits.REVIEW_SECONDS)
+            work = partial(review_view, saved, progress)
+            table.review = await self.thinkers.run(work, limits.REVIEW_SECONDS)
             return table.review
 
         review: Json = table.review or await table.once("review", grade)

@@ -2,23 +2,27 @@
 
 from __future__ import annotations
 
-import itertools
 import json
 import secrets
+from threading import Event
 from typing import TypeVar, cast, get_args
 
 from starlette.requests import ClientDisconnect, Request
 
 from tilecode import _gamecode
+from tilecode._core import TilecodeError
 from tilecode._game import Game
+from tilecode._narrate import counted
 from tilecode._pieces import PLAYERS, Player
 from tilecode._position import Position
+from tilecode._record.lines import lines_of_text
 from tilecode._record.read import parse_games
 from tilecode._rules import Rules
 from tilecode._web import guide, limits
 from tilecode._web.limits import RefusalError
 from tilecode._web.lobby import Plan
-from tilecode._web.store import Mode
+from tilecode._web.names import typed_name
+from tilecode._web.saved import Mode
 from tilecode._web.views import Json
 
 T = TypeVar("T", int, str)
@@ -26,10 +30,10 @@ T = TypeVar("T", int, str)
 MACHINES = ("1", "2", "3", "4", "5", "6", "7", "8", "bot")
 
 
-async def read_body(request: Request) -> Json:
-    # Another site's page cannot send this type without a preflight, which is never granted.
-    if request.headers.get("content-type", "").partition(";")[0].strip() != "application/json":
-        raise RefusalError(415, "a request's Content-Type must be application/json")
+async def _read_bytes(request: Request, content_type: str) -> bytes:
+    # Another site's page cannot send our types without a preflight, which is never granted.
+    if request.headers.get("content-type", "").partition(";")[0].strip() != content_type:
+        raise RefusalError(415, f"this request's Content-Type must be {content_type}")
     data = bytearray()
     try:
         async for chunk in request.stream():
@@ -38,13 +42,34 @@ async def read_body(request: Request) -> Json:
                 raise RefusalError(413, f"a request has at most {limits.REQUEST_BYTES:,} bytes")
     except ClientDisconnect:
         raise RefusalError(400, "the request was cut short") from None
+    return bytes(data)
+
+
+async def read_body(request: Request) -> Json:
+    data = await _read_bytes(request, "application/json")
     try:
         body = json.loads(data)
-    except (ValueError, RecursionError):
+    except ValueError:
         raise RefusalError(400, "the request is not JSON") from None
-    if not isinstance(body, dict):
-        raise RefusalError(400, "the request must be a JSON object")
+    except RecursionError:
+        body = None
+    if not isinstance(body, dict) or any(isinstance(one, dict | list) for one in body.values()):
+        raise RefusalError(400, "a request is one JSON object, with nothing nested in it")
     return body
+
+
+async def read_file(request: Request) -> str:
+    """The text of a file that is sent as it was saved."""
+    return "\n".join(lines_of_text(await _read_bytes(request, "application/octet-stream")))
+
+
+def is_code(text: str) -> bool:
+    """Whether imported text is a game code. A chat may quote a move, and a record a code."""
+    try:
+        next(parse_games(text), None)
+    except TilecodeError:
+        return _gamecode.mentions_code(text)
+    return False
 
 
 def field(body: Json, name: str, kind: type[T], default: T | None = None) -> T:
@@ -63,37 +88,36 @@ def _choice(body: Json, name: str, choices: tuple[str, ...], default: str | None
     return value
 
 
-def read_plan(body: Json) -> Plan:
-    """The new game that a request asks for."""
+def read_plan(body: Json, cancel: Event | None = None) -> Plan:
+    """The new game that a request asks for. `cancel` stops the search through a long record."""
     mode = cast(Mode, _choice(body, "mode", get_args(Mode)))
     if mode == "guide":
         return Plan(mode, Player.A, ("person", "guide"), guide.new_game())
-    game, random_picks = _read_opening(body)
+    game, random_picks = _read_opening(body, cancel or Event())
     seat = _recipient(game) if mode == "code" else _read_seat(body, game)
     players = ["person", "person"]
     if mode in ("machine", "machines"):
         players[seat.opponent] = _choice(body, "opponent", MACHINES, "1")
     if mode == "machines":
         players[seat] = _choice(body, "player", MACHINES, "1")
-    if name := field(body, "name", str, ""):
+    if name := typed_name(field(body, "name", str, "")):
         game.tags[seat.name] = name
     return Plan(mode, seat, (players[0], players[1]), game, random_picks)
 
 
-def _read_opening(body: Json) -> _gamecode.Coded:
+def _read_opening(body: Json, cancel: Event) -> _gamecode.Coded:
     if "code" in body:
         return _gamecode.decode(field(body, "code", str))
     if "record" not in body:
         rules = Rules.from_text(field(body, "rules", str, "standard"))
-        return _gamecode.Coded(Game(Position(rules)), frozenset())
-    number = field(body, "number", int, 1)
-    if not 1 <= number <= limits.REQUEST_BYTES:
-        raise RefusalError(400, "number must count the record's games from 1")
-    games = parse_games(field(body, "record", str))
-    game = next(itertools.islice(games, number - 1, None), None)
-    if game is None:
-        raise RefusalError(422, f"the record has no game number {number}")
-    return _gamecode.Coded(game, frozenset())
+        return _gamecode.Coded(Game(Position(rules)), {})
+    wanted, count = field(body, "number", int, 1), 0
+    for count, game in enumerate(parse_games(field(body, "record", str)), 1):
+        if cancel.is_set():
+            raise RefusalError(503, "the record was not read to its end")
+        if count == wanted:
+            return _gamecode.Coded(game, {})
+    raise RefusalError(422, f"the record has {counted(count, 'game')}, and no number {wanted}")
 
 
 def _recipient(game: Game) -> Player:

@@ -7,15 +7,17 @@ from threading import Event
 
 from tilecode._game import Game
 from tilecode._review import Verdict, review
+from tilecode._web.saved import Saved
 from tilecode._web.views import Json, frame_views
 
 
-def review_view(game: Game, progress: Callable[[int, int], object], cancel: Event) -> Json:
-    found = review(game, on_progress=progress, cancel=cancel)
+def review_view(saved: Saved, progress: Callable[[int, int], object], cancel: Event) -> Json:
+    found = review(saved.game, on_progress=progress, cancel=cancel)
+    chosen = (verdict for verdict in found.mistakes if not saved.is_random_pick(verdict.position))
     return {
-        "firstPly": game.start.ply,
+        "firstPly": saved.game.start.ply,
         "chances": found.chances,
-        "mistakes": [_mistake_view(verdict) for verdict in found.mistakes],
+        "mistakes": [_mistake_view(verdict) for verdict in chosen],
     }
 
 

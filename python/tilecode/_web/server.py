@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 import errno
 import os
 import socket
@@ -15,6 +16,7 @@ import platformdirs
 import uvicorn
 
 from tilecode._core import TilecodeError
+from tilecode._web import limits
 from tilecode._web.addresses import Site, read_public_url
 from tilecode._web.app import create_app
 from tilecode._web.lobby import Lobby
@@ -30,7 +32,7 @@ class _Server(uvicorn.Server):
             access_log=False,  # Paths hold the secrets of links.
             lifespan="off",
             proxy_headers=False,
-            ws_max_size=1024,
+            ws_max_size=limits.SOCKET_MESSAGE_BYTES,
             ws_per_message_deflate=False,
             timeout_graceful_shutdown=1,
         )
@@ -38,11 +40,15 @@ class _Server(uvicorn.Server):
         self._lobby = lobby
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        self._lobby.stop_thinking()
+        self._lobby.stop()
+        # No waiting for slow clients: every change is stored, and pages catch up by themselves.
+        for connection in list(self.server_state.connections):
+            connection.transport.abort()
+        endings = [super().shutdown(sockets)]
         # Here, because after SIGTERM Uvicorn ends the process without unwinding.
         if self._lobby.bot:
-            self._lobby.bot.close()
-        await super().shutdown(sockets)
+            endings.append(asyncio.to_thread(self._lobby.bot.close))
+        await asyncio.gather(*endings)
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -3,30 +3,27 @@
 from __future__ import annotations
 
 import asyncio
-import json
-import secrets
 import sqlite3
-import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, replace
+from contextlib import ExitStack, closing
+from dataclasses import replace
 from pathlib import Path
-from typing import Any, Literal, TypeVar
+from typing import Any, TypeVar
 
 from tilecode._core import TilecodeError
-from tilecode._game import Game
-from tilecode._pieces import PLAYERS, Player
-from tilecode._position import Position
+from tilecode._web import limits
 from tilecode._web.limits import RefusalError
+from tilecode._web.saved import WATCHER, Row, Saved, from_row, new_token, to_row
 
 T = TypeVar("T")
-Mode = Literal["machine", "screen", "friend", "code", "machines", "guide"]
 
 FILE_NAME = "games.sqlite3"
 SCHEMA_VERSION = 1
 APPLICATION_ID = 0x54494C45  # "TILE"
-WATCHER = 2  # The place of the watch-only link, after A's and B's.
 
+_COLUMNS = "link_a, link_b, link_watch, version, updated, result, start, moves, details, checksum"
+_VALUES = ", ".join("?" for _ in _COLUMNS.split())
 _SCHEMA = f"""
 BEGIN IMMEDIATE;
 CREATE TABLE IF NOT EXISTS host (key TEXT NOT NULL);
@@ -35,11 +32,12 @@ CREATE TABLE IF NOT EXISTS games (
     link_b TEXT NOT NULL UNIQUE,
     link_watch TEXT PRIMARY KEY,
     version INTEGER NOT NULL,
-    updated REAL NOT NULL,
+    updated INTEGER NOT NULL,
     result TEXT NOT NULL,
     start TEXT NOT NULL,
     moves TEXT NOT NULL,
-    details TEXT NOT NULL
+    details TEXT NOT NULL,
+    checksum INTEGER NOT NULL
 );
 INSERT INTO host SELECT :key WHERE NOT EXISTS (SELECT * FROM host);
 PRAGMA application_id = {APPLICATION_ID};
@@ -48,28 +46,76 @@ COMMIT;
 """
 
 
-def new_token() -> str:
-    """128 random bits, in characters that no chat trims from the end of a link."""
-    return secrets.token_hex(16)
+def _connect(path: Path, options: str) -> sqlite3.Connection:
+    db = sqlite3.connect(
+        f"{path.absolute().as_uri()}?{options}",
+        uri=True,
+        timeout=limits.LOCK_SECONDS,
+        isolation_level=None,
+        check_same_thread=False,
+    )
+    db.text_factory = lambda data: data.decode(errors="replace")  # Damage stays in its own row.
+    return db
 
 
-@dataclass(frozen=True, slots=True)
-class Saved:
-    """One game as it is stored. Its Game is never changed: a change makes a new Saved."""
+def _ask(db: sqlite3.Connection, question: str) -> Any:
+    return db.execute(question).fetchone()[0]
 
-    links: tuple[str, str, str]
-    """The secrets of A's, B's and the watch-only link."""
-    mode: Mode
-    seat: Player
-    """The seat of whoever started the game."""
-    players: tuple[str, str]
-    """Each is "person", "guide", "bot" (the host's --opponent) or a level, "1" to "8"."""
-    seed: int
-    game: Game
-    random_picks: frozenset[Player] = frozenset()
-    rematch: tuple[str, str, str] | None = None
-    """Where each of the three links leads next, once a rematch exists."""
-    version: int = 1
+
+def _inspect(path: Path) -> None:
+    """Raise unless the file is a sound database of ours. Nothing is written to it.
+
+    A connection that may write would, on closing, merge a leftover write-ahead log into the file.
+    One that only reads would leave a log where there was none, unless it is `immutable`.
+    """
+    has_log = Path(f"{path.resolve()}-wal").exists()
+    with closing(_connect(path, "mode=ro" if has_log else "immutable=1")) as db:
+        if _ask(db, "PRAGMA application_id") != APPLICATION_ID:
+            raise TilecodeError("it is damaged, or is another program's database")
+        if (version := _ask(db, "PRAGMA user_version")) > SCHEMA_VERSION:
+            raise TilecodeError(
+                f"its schema version is {version}, from a newer tilecode, and this one reads "
+                f"version {SCHEMA_VERSION}"
+            )
+        columns = _ask(db, "SELECT group_concat(name, ', ') FROM pragma_table_info('games')")
+        is_sound = (
+            (version, columns) == (SCHEMA_VERSION, _COLUMNS)
+            and path.stat().st_size % _ask(db, "PRAGMA page_size") == 0
+            and _ask(db, "PRAGMA integrity_check(1)") == "ok"
+            and _ask(db, "SELECT length(max(key)) FROM host") == len(new_token())
+        )
+        if not is_sound:
+            raise TilecodeError("it is damaged")
+
+
+def _open(path: Path) -> sqlite3.Connection:
+    is_new = path.stat().st_size == 0
+    if not is_new:
+        _inspect(path)
+    with ExitStack() as on_failure:
+        db = on_failure.enter_context(closing(_connect(path, "mode=rw")))
+        if is_new:
+            db.executescript(_SCHEMA.replace(":key", f"'{new_token()}'"))
+        db.execute("DELETE FROM host WHERE 0")  # Fails now if the file is read-only or locked.
+        db.execute("PRAGMA journal_mode = WAL")
+        db.execute("PRAGMA synchronous = FULL")
+        on_failure.pop_all()
+    return db
+
+
+def _cause(error: Exception) -> str:
+    """SQLite's complaint in a player's words. Python 3.10 gives only its text, and no code."""
+    text = str(error)
+    if "locked" in text:
+        return "another program has locked it"
+    if "readonly" in text:
+        return "it, or its folder, is read-only"
+    if "unable to open" in text:
+        return "it cannot be opened for reading and writing"
+    # Damage to the schema comes back quoted in the complaint, and may not be UTF-8.
+    if type(error) in (sqlite3.DatabaseError, UnicodeDecodeError):
+        return f"it is damaged ({text})"
+    return text
 
 
 class Store:
@@ -81,136 +127,74 @@ class Store:
             folder.mkdir(parents=True, exist_ok=True)
             if not self.path.exists():
                 self.path.touch(mode=0o600)  # It holds every link.
-            self._db = sqlite3.connect(self.path, isolation_level=None, check_same_thread=False)
-        except (OSError, sqlite3.Error) as error:
-            raise TilecodeError(f"cannot keep saved games in {folder}: {error}") from None
+        except OSError as error:
+            cause = "it is not a folder" if isinstance(error, FileExistsError) else error.strerror
+            raise TilecodeError(f"cannot keep saved games in {folder}: {cause}") from None
         try:
-            self.host_key = self._prepare()
-        except (sqlite3.Error, TilecodeError) as error:
-            self._db.close()
+            self._db = _open(self.path)
+        except (sqlite3.Error, UnicodeDecodeError, TilecodeError) as error:
             raise TilecodeError(
-                f"cannot use the saved games in {self.path}: {error}. The file is untouched; "
-                "--data chooses another folder"
+                f"cannot use the saved games in {self.path}: {_cause(error)}. The file is "
+                "untouched; --data chooses another folder"
             ) from None
+        self.host_key = str(_ask(self._db, "SELECT max(key) FROM host"))
         self._thread = ThreadPoolExecutor(1, "tilecode-store")
+        self._is_stopping = False
 
-    def _prepare(self) -> str:
-        def ask(question: str) -> Any:
-            return self._db.execute(question).fetchone()[0]
-
-        self._db.row_factory = sqlite3.Row
-        if not ask("SELECT count(*) FROM sqlite_master"):
-            self._db.executescript(_SCHEMA.replace(":key", f"'{new_token()}'"))
-        if ask("PRAGMA application_id") != APPLICATION_ID:
-            raise TilecodeError("it is another program's database")
-        if (version := ask("PRAGMA user_version")) > SCHEMA_VERSION:
-            raise TilecodeError(
-                f"its schema version is {version}, from a newer tilecode, and this one reads "
-                f"version {SCHEMA_VERSION}"
-            )
-        if ask("PRAGMA quick_check") != "ok":
-            raise TilecodeError("it is damaged")
-        key = str(ask("SELECT max(key) FROM host"))
-        if len(key) != len(new_token()):
-            raise TilecodeError("it is damaged")
-        self._db.execute("PRAGMA journal_mode = WAL")
-        self._db.execute("PRAGMA synchronous = FULL")
-        return key
+    def stop(self) -> None:
+        """Refuse the work that has not begun, so that a queue does not hold up the server's end."""
+        self._is_stopping = True
 
     def close(self) -> None:
         self._thread.shutdown()
         self._db.close()
 
     async def _run(self, work: Callable[[], T]) -> T:
+        def begin() -> T:
+            if self._is_stopping:
+                raise RefusalError(503, "the server is stopping")
+            return work()
+
         try:
-            return await asyncio.get_running_loop().run_in_executor(self._thread, work)
+            return await asyncio.get_running_loop().run_in_executor(self._thread, begin)
         except sqlite3.Error as error:
-            message = f"the server's {FILE_NAME} failed ({error}), so nothing has changed"
+            message = f"the server cannot use {FILE_NAME}, so nothing has changed: {_cause(error)}"
             raise RefusalError(507, message) from None
 
-    async def _rows(self, query: str, *values: object) -> list[sqlite3.Row]:
-        return await self._run(lambda: self._db.execute(query, values).fetchall())
+    async def _rows(self, query: str, *values: object) -> list[Row]:
+        select = f"SELECT {_COLUMNS} FROM games {query}"
+        return await self._run(lambda: self._db.execute(select, values).fetchall())
 
     async def _change(self, query: str, *values: object) -> bool:
         return await self._run(lambda: self._db.execute(query, values).rowcount) > 0
 
     async def add(self, saved: Saved, limit: int) -> bool:
         """Store a new game, unless there are already `limit` games."""
-        return await self._change(
-            "INSERT INTO games SELECT ?, ?, ?, ?, ?, ?, ?, ?, ? "
-            "WHERE (SELECT count(*) FROM games) < ?",
-            *saved.links,
-            *_columns(saved),
-            limit,
-        )
+        query = f"INSERT INTO games SELECT {_VALUES} WHERE (SELECT count(*) FROM games) < ?"
+        return await self._change(query, *to_row(saved), limit)
 
     async def update(self, saved: Saved) -> Saved | None:
         """Store the next version of a game. None if another server changed or deleted it first."""
         newer = replace(saved, version=saved.version + 1)
-        stored = await self._change(
-            "UPDATE games SET (version, updated, result, start, moves, details) "
-            "= (?, ?, ?, ?, ?, ?) WHERE link_watch = ? AND version = ?",
-            *_columns(newer),
-            saved.links[WATCHER],
-            saved.version,
-        )
+        query = f"UPDATE games SET ({_COLUMNS}) = ({_VALUES}) WHERE link_watch = ? AND version = ?"
+        stored = await self._change(query, *to_row(newer), saved.links[WATCHER], saved.version)
         return newer if stored else None
 
     async def delete(self, saved: Saved) -> None:
         await self._change("DELETE FROM games WHERE link_watch = ?", saved.links[WATCHER])
 
     async def find(self, link: str) -> Saved | None:
-        query = "SELECT * FROM games WHERE link_a = ? OR link_b = ? OR link_watch = ?"
-        rows = await self._rows(query, link, link, link)
-        return _saved_of(rows[0]) if rows else None
+        rows = await self._rows("WHERE link_a = ? OR link_b = ? OR link_watch = ?", *[link] * 3)
+        if not rows:
+            return None
+        if (saved := from_row(rows[0])) is None:
+            raise RefusalError(500, f"this game is damaged in {FILE_NAME}, and is left as it is")
+        return saved
 
-    async def latest(self, count: int) -> list[tuple[Saved, float]]:
-        """Games and when they last changed: the unfinished ones first, and the newest first."""
-        query = "SELECT * FROM games ORDER BY result != '*', updated DESC LIMIT ?"
-        found = []
-        for row in await self._rows(query, count):
-            try:
-                found.append((_saved_of(row), row["updated"]))
-            except RefusalError:  # Its own link reports it; it must not hide the other games.
-                continue
-        return found
-
-
-def _columns(saved: Saved) -> tuple[object, ...]:
-    game = saved.game
-    details = {
-        "mode": saved.mode,
-        "seat": saved.seat.name,
-        "players": saved.players,
-        "seed": saved.seed,
-        "tags": game.tags,
-        "termination": game.termination,
-        "random_picks": sorted(player.name for player in saved.random_picks),
-        "rematch": saved.rematch,
-    }
-    moves = " ".join(map(str, game.moves))
-    return saved.version, time.time(), game.result, game.start.text(), moves, json.dumps(details)
-
-
-def _saved_of(row: sqlite3.Row) -> Saved:
-    try:
-        details = json.loads(row["details"])
-        game = Game(Position.from_text(row["start"]), details["tags"])
-        for move in row["moves"].split():
-            game.play(move)
-        if details["termination"]:
-            concede = game.resign if details["termination"] == "resignation" else game.forfeit
-            concede(Player[row["result"]].opponent)
-        return Saved(
-            links=(row["link_a"], row["link_b"], row["link_watch"]),
-            mode=details["mode"],
-            seat=Player[details["seat"]],
-            players=tuple(details["players"]),
-            seed=details["seed"],
-            game=game,
-            random_picks=frozenset(p for p in PLAYERS if p.name in details["random_picks"]),
-            rematch=tuple(details["rematch"]) if details["rematch"] else None,
-            version=row["version"],
-        )
-    except (ValueError, KeyError, TypeError) as error:
-        raise RefusalError(500, f"this game is damaged in {FILE_NAME}: {error}") from None
+    async def latest(self, count: int) -> list[Saved | None]:
+        """The unfinished games first, and the newest first. None stands for a damaged one."""
+        games = []
+        for row in await self._rows("ORDER BY result != '*', updated DESC LIMIT ?", count):
+            games.append(from_row(row))
+            await asyncio.sleep(0)  # Each is replayed, and other games' moves need not wait.
+        return games

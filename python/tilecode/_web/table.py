@@ -16,23 +16,20 @@ from tilecode._game import Game
 from tilecode._move import Move
 from tilecode._narrate import narrate_end
 from tilecode._pieces import PLAYERS, Player
-from tilecode._web import guide, limits
+from tilecode._web import guide
 from tilecode._web.limits import RefusalError
-from tilecode._web.store import WATCHER, Saved, Store
+from tilecode._web.names import typed_name
+from tilecode._web.saved import WATCHER, Saved
+from tilecode._web.store import Store
 from tilecode._web.views import Json, frame_views, state_view
 
 MOVED_ON = "the game has moved on since then"
 
 
-def clean_name(name: str) -> str:
-    """A name on one line, without control characters, cut to the limit."""
-    printable = "".join(filter(str.isprintable, " ".join(name.split())))
-    return printable[: limits.NAME_LENGTH].strip()
-
-
-def play_random_picks(game: Game, players: frozenset[Player]) -> None:
-    """Pick at random for as long as the pick is one of these players'."""
-    while not game.is_over and game.position.is_writing and game.position.mover in players:
+def play_random_picks(saved: Saved) -> None:
+    """Make the picks that FILL has asked for, in a game that is about to be stored."""
+    game = saved.game
+    while not game.is_over and saved.is_random_pick(game.position):
         game.play(random.choice(game.position.legal_actions().tolist()))
 
 
@@ -57,7 +54,7 @@ class Table:
 
     def seats(self, link: int) -> list[Player]:
         """The seats that this link moves for."""
-        people = [player for player in PLAYERS if self.saved.players[player] == "person"]
+        people = [player for player in PLAYERS if self.saved.is_person(player)]
         if self.saved.mode == "screen" and link != WATCHER:
             return people
         return [player for player in people if player == link]
@@ -116,7 +113,7 @@ class Table:
     async def save(self, game: Game, **changes: Any) -> None:
         """Store a change, and only then show it. Call it while `editing`."""
         wanted = replace(self.saved, game=game, **changes)
-        play_random_picks(game, wanted.random_picks)
+        play_random_picks(wanted)
         stored = await self._store.update(wanted)
         latest = stored or await self._store.find(wanted.links[WATCHER]) or self.saved
         if (latest.game.moves, latest.game.result) != (self.game.moves, self.game.result):
@@ -145,17 +142,23 @@ class Table:
             seats = self.seats(link) if self.is_between_friends else PLAYERS
             if not self.may_fill(link):
                 raise RefusalError(409, "this link has no picks to make at random")
-            await self.save(game, random_picks=self.saved.random_picks.union(seats))
+            asked = dict.fromkeys(seats, game.position.ply)
+            await self.save(game, random_picks={**asked, **self.saved.random_picks})
 
     async def undo(self, link: int, ply: int) -> None:
-        """Go back to before the last move that a person made."""
+        """Go back to before the last move that a person made. A FILL counts as one move."""
         async with self.editing() as game:
             self.require_ply(ply)
             if not self.may_undo(link):
                 raise RefusalError(409, "there is no move that this link may undo")
             while game.undo() is not None and game.position.mover not in self.seats(link):
                 pass
-            await self.save(game, random_picks=frozenset(), rematch=None)
+            random_picks = self.saved.random_picks
+            if game.position.is_writing and random_picks:
+                filled_at, random_picks = max(game.start.ply, min(random_picks.values())), {}
+                while game.position.ply > filled_at:
+                    game.undo()
+            await self.save(game, random_picks=random_picks, rematch=None)
 
     async def resign(self, link: int) -> None:
         async with self.editing() as game:
@@ -167,7 +170,9 @@ class Table:
     async def rename(self, link: int, name: str) -> None:
         async with self.editing() as game:
             self._require_seat(link)
-            game.tags[PLAYERS[link].name] = clean_name(name)
+            game.tags.pop(PLAYERS[link].name, None)
+            if name := typed_name(name):
+                game.tags[PLAYERS[link].name] = name
             await self.save(game)
 
     async def continue_from(self, link: int, coded: _gamecode.Coded) -> bool:
@@ -181,7 +186,7 @@ class Table:
             if reply.moves == known and not reply.is_over:
                 raise RefusalError(409, "this code holds no new move; is it the one that you sent?")
             reply.tags = game.tags
-            await self.save(reply, random_picks=self.saved.random_picks | coded.random_picks)
+            await self.save(reply, random_picks={**coded.random_picks, **self.saved.random_picks})
             return True
 
     @property
@@ -193,7 +198,7 @@ class Table:
             self.game.position.is_writing
             and not self.game.is_over
             and self.saved.mode != "guide"
-            and not self.saved.random_picks.issuperset(self.seats(link))
+            and any(seat not in self.saved.random_picks for seat in self.seats(link))
         )
 
     def may_undo(self, link: int) -> bool:
@@ -234,11 +239,11 @@ class Table:
         return {
             "version": saved.version,
             "mode": saved.mode,
-            "rules": {**asdict(position.rules), "turns": position.rules.turns},
+            "rules": asdict(position.rules),
             "players": {
                 player.name: {
-                    "name": game.tags.get(player.name, ""),
-                    "isPerson": saved.players[player] == "person",
+                    "name": saved.name_of(player),
+                    "isPerson": saved.is_person(player),
                     "isPresent": player in present,
                 }
                 for player in PLAYERS

@@ -1,4 +1,4 @@
-"""States, frames and drafts as the page draws them, so that it needs no rules of its own."""
+"""Games, states, frames and drafts as the page draws them, so that it needs no rules."""
 
 from __future__ import annotations
 
@@ -10,9 +10,10 @@ from tilecode._frame import Frame
 from tilecode._game import Game
 from tilecode._move import Move
 from tilecode._narrate import counted, listed
-from tilecode._pieces import SQUARES, Line, Player
+from tilecode._pieces import PLAYERS, SQUARES, Line, Player
 from tilecode._position import Position
 from tilecode._snapshot import Snapshot
+from tilecode._web.saved import Saved
 
 Json = dict[str, Any]
 
@@ -42,6 +43,21 @@ def state_view(state: Snapshot) -> Json:
             {"owner": copy.owner.name, "squares": copy.squares, "standing": copy in standing}
             for copy in state.copies()
         ],
+    }
+
+
+def listed_view(saved: Saved) -> Json:
+    """A row of the host's list."""
+    game = saved.game
+    return {
+        "link": saved.links[saved.seat],
+        "mode": saved.mode,
+        "names": {player.name: saved.name_of(player) for player in PLAYERS},
+        "turn": game.position.turn,
+        "turns": game.start.rules.turns,
+        "points": dict(zip("AB", game.position.points, strict=True)),
+        "result": game.result,
+        "updated": saved.updated,
     }
 
 

@@ -18,14 +18,17 @@ export class Refusal extends Error {
 
 /**
  * @param {string} path
- * @param {object} [body]
+ * @param {object} [body] It is sent as JSON, except that a file is sent as its bytes.
  * @returns {Promise<any>}
  */
 export async function request(path, body, method = body ? "POST" : "GET") {
-  const headers = { "Content-Type": "application/json", "X-Host-Key": recall("hostKey") };
+  const isFile = body instanceof Blob;
+  const type = isFile ? "application/octet-stream" : "application/json";
+  const headers = { "Content-Type": type, "X-Host-Key": recall("hostKey") };
+  const sent = isFile ? body : JSON.stringify(body);
   let response, answer;
   try {
-    response = await fetch(`api/${path}`, { method, headers, body: JSON.stringify(body) });
+    response = await fetch(`api/${path}`, { method, headers, body: sent });
     answer = await response.json();
   } catch {
     throw new Refusal(0, "the server does not answer; is tilecode play still running?");

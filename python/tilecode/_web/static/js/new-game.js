@@ -1,6 +1,6 @@
 /** NEW GAME, and the host's list of saved games. */
 
-import { request } from "./api.js";
+import { explain, request } from "./api.js";
 import { byId, field, html, onPress, set, showDialog } from "./dom.js";
 import { attempt, onSubmit } from "./forms.js";
 import { recall, remember } from "./preferences.js";
@@ -91,7 +91,8 @@ onPress(byId("new-guide"), () => startGuide("new-dialog"));
 
 /** @param {Listed} game */
 function drawSaved({ link, mode, names, turn, turns, points, result, updated }) {
-  const title = `${names.A || "A"} – ${names.B || "B"}`.replaceAll("level:", "level ");
+  const [a, b] = [names.A || "Player A", names.B || "Player B"];
+  const title = `${a} – ${b}`;
   const stage = turn ? `turn ${turn} of ${turns}` : "writing the CODE";
   const progress = result === "*" ? stage : result === "draw" ? "a draw" : `${result} won`;
   const when = new Date(1000 * updated).toLocaleString([], {
@@ -101,7 +102,7 @@ function drawSaved({ link, mode, names, turn, turns, points, result, updated }) 
   const open = html(
     "button",
     { class: "resume" },
-    html("b", {}, title),
+    html("b", {}, html("bdi", {}, a), " – ", html("bdi", {}, b)),
     html("span", {}, `${MODES[mode]} · ${progress} · ${points.A}–${points.B} · ${when}`),
   );
   const remove = html("button", { class: "key", "aria-label": `Delete ${title}` }, "DELETE");
@@ -117,15 +118,19 @@ function drawSaved({ link, mode, names, turn, turns, points, result, updated }) 
 }
 
 async function listSaved() {
-  const { games } = await request("games");
+  const { games, warning } = await request("games");
   byId("saved-list").replaceChildren(...games.map(drawSaved));
-  set(byId("saved"), { hidden: !games.length });
+  set(byId("saved-warning"), { hidden: !warning }).textContent = warning;
+  set(byId("saved"), { hidden: !games.length && !warning });
 }
 
 export function openNewGame() {
   set(field("new-name"), { maxlength: server.nameLength }).value = recall("name");
   set(byId("not-host"), { hidden: server.isHost });
   showDialog("new-dialog");
-  // A server that is down is reported when the player presses START.
-  if (server.isHost) listSaved().catch(() => set(byId("saved"), { hidden: true }));
+  if (!server.isHost) return;
+  listSaved().catch((refusal) => {
+    set(byId("saved"), { hidden: true });
+    byId("new-dialog-error").textContent = explain(refusal);
+  });
 }

@@ -2,8 +2,18 @@
 
 import { byId, fill, html, onPress, set, write } from "./dom.js";
 import { chooseShape, handFor } from "./hand.js";
-import { canMove, counted, isNow, nameOf, SEATS, snapshot, state } from "./state.js";
+import { canMove, counted, isNow, SEATS, snapshot, state } from "./state.js";
 import { drawTile, SHAPES } from "./tiles.js";
+
+/** @import {Seat} from "./types.js" */
+
+/** The name is isolated, so that one written from right to left moves nothing beside it. */
+function drawName(/** @type {Seat} */ seat) {
+  const name = state.view?.players[seat].name;
+  const mine = state.view?.seats.length === 1 ? state.view.seats[0] : null;
+  if (!name) return [mine === seat ? "You" : mine ? "Your friend" : `Player ${seat}`];
+  return [html("bdi", { title: name }, name), mine === seat && html("small", {}, " (you)")];
+}
 
 const cards = SEATS.map((seat) => {
   const name = html("span", { class: "name" });
@@ -33,7 +43,7 @@ export function drawPlayers() {
     const picks = shown.picksLeft[seat];
     const count = picks ? `${counted(picks, "pick")} left` : counted(shown.subs[seat], "SUB");
     set(card, { "data-to-move": isNow() && view?.mover === seat });
-    write(name, nameOf(seat));
+    fill(name, [view?.players[seat].name, view?.seats], () => drawName(seat));
     write(facts, isAway ? `${count} · away` : count);
     fill(points, shown.points[seat], () => [
       String(shown.points[seat]),

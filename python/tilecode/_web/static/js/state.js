@@ -118,15 +118,5 @@ export const snapshot = () =>
 export const litFrame = () =>
   state.playing ?? (isNow() && !state.isStepping ? null : (history().at(-1) ?? null));
 
-/** @param {Seat} seat */
-export function nameOf(seat) {
-  const view = state.view;
-  if (!view) return `Player ${seat}`;
-  const isMe = view.seats.length === 1 && view.seats[0] === seat;
-  const name = view.players[seat].name.replace(/^level:(\d)$/, "Machine, level $1");
-  if (isMe) return name ? `${name} (you)` : "You";
-  return name || (view.seats.length === 1 ? "Your friend" : `Player ${seat}`);
-}
-
 /** @param {number} count @param {string} noun */
 export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;

@@ -2,7 +2,6 @@
 
 /** @typedef {"A" | "B"} Seat */
 /** @typedef {{size: number, stock: number, event: number, patch: number, komi: number}} Settings */
-/** @typedef {Settings & {turns: number}} Rules */
 /** @typedef {{owner: Seat, squares: string[], attached: string[]}} Agent */
 /** @typedef {{owner: Seat, squares: string[], standing: boolean}} Copy */
 /** @typedef {"machine" | "screen" | "friend" | "code" | "machines" | "guide"} Mode */
@@ -52,7 +51,7 @@
  * @typedef {object} View A game as one link sees it now.
  * @property {number} version
  * @property {Mode} mode
- * @property {Rules} rules
+ * @property {Settings} rules
  * @property {Record<Seat, {name: string, isPerson: boolean, isPresent: boolean}>} players
  * @property {Seat[]} seats
  * @property {boolean} isWatcher
@@ -104,7 +103,7 @@
  * @property {Record<string, boolean[]>} faces
  * @property {Record<keyof Settings, [number, number]>} settings
  * @property {Record<string, Settings>} presets
- * @property {{rules: Rules, state: Snapshot}} idle
+ * @property {{rules: Settings, state: Snapshot}} idle
  * @property {number} nameLength
  * @property {number} requestBytes
  */
