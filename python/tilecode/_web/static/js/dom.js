@@ -71,6 +71,7 @@ export function showDialog(id) {
   closeDialogs();
   for (const error of byId(id).querySelectorAll(".error")) error.textContent = "";
   dialog(id).showModal();
+  dialog(id).lastElementChild?.scrollTo(0, 0); // Its autofocus may have scrolled the top away.
 }
 
 /** @type {WeakMap<Element, string>} */

@@ -20,6 +20,7 @@ export function readyHand() {
   readyFor = now;
   Object.assign(hand, { square: null, slot: null, isPatch: false });
   state.preview = null;
+  if (view.seats.length === 1) hand.colour = view.seats[0];
   if (!view.mover || !isMyMove()) return;
   const stock = view.state.stocks[view.mover];
   const shape = stock[hand.shape] ? hand.shape : Object.keys(stock).find((one) => stock[one]);

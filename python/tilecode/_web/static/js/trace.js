@@ -93,8 +93,8 @@ const drawStack = frameList(byId("stack"), (frame) =>
     "li",
     { "data-op": frame.op, "data-idle": isIdleLine(frame), title: frame.text },
     html("code", {}, hex(frame.address)),
-    html("b", {}, frame.op),
-    html("span", {}, frame.text),
+    html("b", {}, `${frame.op} `),
+    html("span", {}, frame.text.replace(/^LINE /, "")),
   ),
 );
 
