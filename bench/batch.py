@@ -19,6 +19,7 @@ from importlib.util import find_spec
 from typing import Any
 
 import numpy as np
+from cores import pin, usable_cores
 from hardware import describe
 
 import tilecode as tc
@@ -75,8 +76,8 @@ def batch(games: int = GAMES, threads: int = 1, reuse: bool = True) -> Work:
     def work() -> int:
         for _ in range(steps):
             slots.step(slots.random_actions())
-            slots.observations(observations)
-            slots.masks(masks)
+            slots.observations(out=observations)
+            slots.masks(out=masks)
         return steps * games
 
     return work
@@ -101,12 +102,6 @@ def copying(from_source: bool) -> Work:
     return work
 
 
-def pin(cores: list[int]) -> None:
-    """Threads that start later, such as JAX's, inherit this."""
-    if sys.platform == "linux":
-        os.sched_setaffinity(0, cores)
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--rounds", type=int, default=15)
@@ -114,10 +109,8 @@ def main() -> None:
     if not find_spec("pgx"):
         sys.exit('The peer is missing: run pip install ".[bench]" in the checkout.')
     os.environ["JAX_PLATFORMS"] = "cpu"
-    if sys.platform == "linux":
-        cores = sorted(os.sched_getaffinity(0))
-    else:
-        cores = []
+    cores = usable_cores()
+    if not cores:
         print("Only Linux can hold JAX to one core, so Pgx may use more here.", file=sys.stderr)
     pin(cores[:1])
 

@@ -8,9 +8,7 @@ where a line says otherwise. Memory needs a POSIX system.
 
 from __future__ import annotations
 
-import os
 import statistics
-import subprocess
 import sys
 import tempfile
 import time
@@ -18,6 +16,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
+import command
+from cores import pin, usable_cores
 from hardware import describe
 
 import tilecode as tc
@@ -38,37 +38,21 @@ class Run(NamedTuple):
 def selfplay(games: int, *options: object, keep: Path | None = None) -> Run:
     with tempfile.TemporaryDirectory() as scratch:
         out = keep or Path(scratch)
-        arguments = map(str, ["selfplay", "--games", games, "--out", out, *options])
-        began = time.perf_counter()
-        with subprocess.Popen(
-            [sys.executable, "-m", "tilecode", *arguments],
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.PIPE,
-        ) as process:
-            assert process.stderr
-            errors = process.stderr.read()
-            _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - began
-        if status:
-            sys.exit(errors.decode())
-        megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-        size = sum(path.stat().st_size for path in out.iterdir())
-        return Run(seconds, megabytes, size)
+        cost = command.run("selfplay", "--games", games, "--out", out, *options)
+        return Run(*cost, sum(path.stat().st_size for path in out.iterdir()))
 
 
 def rate() -> None:
     """One core each. They take turns, so that a noisy spell falls on both."""
-    cores = os.sched_getaffinity(0) if sys.platform == "linux" else None
-    if sys.platform == "linux" and cores:
-        os.sched_setaffinity(0, [min(cores)])
+    cores = usable_cores()
+    pin(cores[:1])
     native, written = [], []
     for _ in range(3):
         began = time.perf_counter()
         tc.playouts(tc.Position(), MILLION, threads=1)
         native.append(time.perf_counter() - began)
         written.append(selfplay(MILLION, *RANDOM, "--workers", 1))
-    if sys.platform == "linux" and cores:
-        os.sched_setaffinity(0, cores)
+    pin(cores)
     base, ours = statistics.median(native), statistics.median(run.seconds for run in written)
     print(f"playouts, a million games on one core: {MILLION / base:,.0f} games/s")
     print(

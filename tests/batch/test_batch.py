@@ -1,6 +1,7 @@
 """A Batch plays the games that Positions play, and refuses bad input without changing any."""
 
 import copy
+import itertools
 import multiprocessing
 import pickle
 import re
@@ -221,10 +222,10 @@ BAD_CALLS = [
     (lambda b: b.step(GOOD, out=(DONE, REWARDS)), TypeError, "dtype float32, not bool"),
     (lambda b: b.step(GOOD, out=(REWARDS, DONE[:2])), tc.TilecodeError, "done in out must have"),
     (lambda b: b.step(GOOD, out=(REWARDS, frozen(DONE.copy()))), tc.TilecodeError, "read-only"),
-    (lambda b: b.masks(np.zeros((3, 1361), np.uint8)), TypeError, "dtype bool, not uint8"),
-    (lambda b: b.masks(np.zeros((1361, 3), bool)), tc.TilecodeError, "shape (3, 1361)"),
-    (lambda b: b.random_actions(np.zeros(3, ">i4")), TypeError, "dtype int32"),
-    (lambda b: b.observations([]), TypeError, "a NumPy array, not list"),
+    (lambda b: b.masks(out=np.zeros((3, 1361), np.uint8)), TypeError, "dtype bool, not uint8"),
+    (lambda b: b.masks(out=np.zeros((1361, 3), bool)), tc.TilecodeError, "shape (3, 1361)"),
+    (lambda b: b.random_actions(out=np.zeros(3, ">i4")), TypeError, "dtype int32"),
+    (lambda b: b.observations(out=[]), TypeError, "a NumPy array, not list"),
     (lambda b: b.observations(player=2), tc.TilecodeError, "player must be from A to B"),
     (lambda b: b.reset([0, 3]), IndexError, "no slot 3 in a batch of 3"),
     (lambda b: b.reset([0.0]), TypeError, "integer dtype"),
@@ -238,6 +239,7 @@ BAD_CALLS = [
     (lambda b: tc.Batch(1, "quick"), TypeError, "rules must be a Rules"),
     (lambda b: tc.Batch(1, seed=-1), tc.TilecodeError, "seed must be"),
     (lambda b: tc.Batch(1, threads=0), tc.TilecodeError, "threads must be"),
+    (lambda b: tc.Batch.from_positions(itertools.cycle(b)), tc.TilecodeError, "at most 262144"),
     (lambda b: tc.Batch.from_positions([]), tc.TilecodeError, "not 0"),
     (lambda b: tc.Batch.from_positions([*b, tc.Position(QUICK)]), tc.TilecodeError, "slot 3"),
 ]
@@ -292,6 +294,41 @@ def test_python_threads_can_share_a_batch():
     assert list(batch) == list(played(tc.Batch(4096, TINY, auto_reset=True), 100))
 
 
+@pytest.fixture
+def busy():
+    """A batch that another thread keeps stepping."""
+    batch, done = tc.Batch(4096, TINY, auto_reset=True), threading.Event()
+
+    def keep_playing():
+        while not done.is_set():
+            played(batch, 1)
+
+    with ThreadPoolExecutor(1) as pool:
+        playing = pool.submit(keep_playing)
+        yield batch
+        done.set()
+    playing.result()
+
+
+def test_a_copy_or_a_loop_never_sees_half_of_a_step(busy):
+    for positions in [busy, copy.copy(busy)] * 5:
+        assert len({position.ply for position in positions}) == 1
+
+
+@pytest.mark.skipif("fork" not in multiprocessing.get_all_start_methods(), reason="needs fork")
+@pytest.mark.filterwarnings("ignore:.*fork")
+def test_a_fork_during_another_threads_call_gets_a_whole_batch(busy):
+    def play_on():
+        assert len({position.ply for position in played(busy, 2)}) == 1
+
+    for _ in range(5):
+        child = multiprocessing.get_context("fork").Process(target=play_on)
+        child.start()
+        child.join(30)
+        child.kill()
+        assert child.exitcode == 0
+
+
 def test_a_call_releases_the_gil():
     batch = tc.Batch(20_000)
     out, seen_half_filled = batch.observations(), threading.Event()
@@ -308,5 +345,5 @@ def test_a_call_releases_the_gil():
     watcher.start()
     while watcher.is_alive():
         for player in tc.Player:
-            batch.observations(out, player=player)
+            batch.observations(out=out, player=player)
     assert seen_half_filled.is_set()

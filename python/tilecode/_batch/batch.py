@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import operator
-import threading
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import islice
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, SupportsIndex
 
 import numpy as np
@@ -12,6 +12,7 @@ import numpy as np
 from tilecode import _core
 from tilecode._batch import layout
 from tilecode._batch.arrays import Output, to_actions, to_chosen, to_slot
+from tilecode._batch.locks import fork_safe_lock
 from tilecode._checks import MAX_SEED, instance, whole_number
 from tilecode._core import TilecodeError
 from tilecode._isa import chosen_isa
@@ -45,7 +46,7 @@ class Batch:
 
     A method that returns an array fills `out` if you give it, and otherwise makes a new array. A
     call that raises has changed no game. Calls release the GIL and use up to `threads` threads, on
-    which no result depends.
+    which no result depends. Calls from several Python threads take turns.
 
     A game that is over stays in its slot, and takes the action -1, until you `reset` it. With
     `auto_reset`, the step that ends a game also starts the next one; see `before_reset`.
@@ -76,19 +77,21 @@ class Batch:
         self._auto_reset = instance("auto_reset", auto_reset, bool)
         self._games = _core.games_new(self._n, start, self._threads, auto_reset, chosen_isa())
         self._draws = 0
-        self._lock = threading.Lock()
+        self._lock = fork_safe_lock()
 
     @classmethod
     def from_positions(
         cls,
         positions: Iterable[Position],
+        *,
         seed: int = 0,
         threads: int = 1,
-        *,
         auto_reset: bool = False,
     ) -> Batch:
         """A batch with these positions in its slots. They must all have the same rules."""
-        given = list(positions)
+        given = list(islice(positions, _core.MAX_SLOTS + 1))
+        if len(given) > _core.MAX_SLOTS:
+            raise TilecodeError(f"a batch holds at most {_core.MAX_SLOTS} positions")
         rules = instance("slot 0: the position", given[0], Position).rules if given else None
         batch = cls(len(given), rules, seed, threads, auto_reset=auto_reset)
         for slot, position in enumerate(given):
@@ -106,7 +109,9 @@ class Batch:
         return _core.games_get(self._games, Position, to_slot(operator.index(slot), self._n))
 
     def __setitem__(self, slot: SupportsIndex, position: Position) -> None:
-        self._put(to_slot(operator.index(slot), self._n), position)
+        number = to_slot(operator.index(slot), self._n)
+        with self._lock:
+            self._put(number, position)
 
     def _put(self, slot: int, position: Position) -> None:
         if not isinstance(position, Position):
@@ -119,10 +124,12 @@ class Batch:
             ) from None
 
     def __iter__(self) -> Iterator[Position]:
-        return (self[slot] for slot in range(self._n))
+        """The positions as they are now, whatever is played meanwhile."""
+        with self._lock:
+            return iter([self[slot] for slot in range(self._n)])
 
     def observations(
-        self, out: NDArray[np.uint8] | None = None, *, player: Player | None = None
+        self, *, out: NDArray[np.uint8] | None = None, player: Player | None = None
     ) -> NDArray[np.uint8]:
         """Shape (n, 21, 8, 8): each position from its mover's side, or else from `player`'s.
 
@@ -130,42 +137,46 @@ class Batch:
         """
         viewer = -1 if player is None else whole_number("player", player, Player.A, Player.B)
         output = Output(out, (self._n, *layout.OBSERVATION_SHAPE), np.uint8)
-        _core.games_observations(self._games, output.buffer, viewer)
+        with self._lock:
+            _core.games_observations(self._games, output.buffer, viewer)
         return output.filled()
 
-    def masks(self, out: NDArray[np.bool_] | None = None) -> NDArray[np.bool_]:
+    def masks(self, *, out: NDArray[np.bool_] | None = None) -> NDArray[np.bool_]:
         """Shape (n, 1361): whether each action is legal. None is in a game that is over."""
         output = Output(out, (self._n, _core.ACTIONS), np.bool_)
-        _core.games_masks(self._games, output.buffer)
+        with self._lock:
+            _core.games_masks(self._games, output.buffer)
         return output.filled()
 
-    def movers(self, out: NDArray[np.int8] | None = None) -> NDArray[np.int8]:
+    def movers(self, *, out: NDArray[np.int8] | None = None) -> NDArray[np.int8]:
         """Shape (n,): 0 where A is to move, 1 where B is, and -1 where the game is over."""
         output = Output(out, (self._n,), np.int8)
-        _core.games_movers(self._games, output.buffer)
+        with self._lock:
+            _core.games_movers(self._games, output.buffer)
         return output.filled()
 
-    def points(self, out: NDArray[np.int32] | None = None) -> NDArray[np.int32]:
+    def points(self, *, out: NDArray[np.int32] | None = None) -> NDArray[np.int32]:
         """Shape (n, 2): A's and B's, komi included."""
         output = Output(out, (self._n, 2), np.int32)
-        _core.games_points(self._games, output.buffer)
+        with self._lock:
+            _core.games_points(self._games, output.buffer)
         return output.filled()
 
-    def random_actions(self, out: NDArray[np.int32] | None = None) -> NDArray[np.int32]:
+    def random_actions(self, *, out: NDArray[np.int32] | None = None) -> NDArray[np.int32]:
         """Shape (n,): a uniformly random legal action for each slot; -1 where the game is over.
 
         Each depends only on the seed, the slot's number and position, and the count of calls.
         """
         output = Output(out, (self._n,), np.int32)
         with self._lock:
-            draw = self._draws
+            _core.games_random_actions(self._games, output.buffer, self._seed, self._draws)
             self._draws += 1
-        _core.games_random_actions(self._games, output.buffer, self._seed, draw)
         return output.filled()
 
     def step(
         self,
         actions: ArrayLike | Sequence[MoveLike],
+        *,
         out: tuple[NDArray[np.float32], NDArray[np.bool_]] | None = None,
     ) -> Step:
         """Play one action in each slot, and all that follows it. `out` may be an earlier result.
@@ -176,25 +187,31 @@ class Batch:
             raise TypeError("out must be a pair of arrays: (rewards, done)")
         rewards = Output(out and out[0], (self._n, 2), np.float32, "rewards in out")
         done = Output(out and out[1], (self._n,), np.bool_, "done in out")
-        _core.games_step(self._games, to_actions(actions, self._n), rewards.buffer, done.buffer)
+        numbers = to_actions(actions, self._n)
+        with self._lock:
+            _core.games_step(self._games, numbers, rewards.buffer, done.buffer)
         return Step(rewards.filled(), done.filled())
 
     def reset(self, slots: ArrayLike | None = None) -> None:
         """Start a new game in every slot, or in those given by number or by flags like `done`."""
         chosen = np.ones(self._n, np.bool_) if slots is None else to_chosen(slots, self._n)
-        _core.games_reset(self._games, chosen)
+        with self._lock:
+            _core.games_reset(self._games, chosen)
 
     def before_reset(self) -> Batch:
         """A copy without auto-reset, which has the final position wherever the last step reset."""
         batch = Batch(1, self._rules, self._seed, self._threads)
-        batch._n, batch._games = self._n, _core.games_before_reset(self._games)
-        batch._draws = self._draws
+        with self._lock:
+            batch._n, batch._games = self._n, _core.games_before_reset(self._games)
+            batch._draws = self._draws
         return batch
 
     def __getstate__(self) -> tuple[Any, ...]:
-        finals = enumerate(self.before_reset()) if self._auto_reset else ()
-        ended = {slot: final for slot, final in finals if final != self[slot]}
-        return list(self), ended, self._seed, self._threads, self._auto_reset, self._draws
+        with self._lock:
+            positions, draws = list(self), self._draws
+            finals = self.before_reset() if self._auto_reset else ()
+        ended = {slot: final for slot, final in enumerate(finals) if final != positions[slot]}
+        return positions, ended, self._seed, self._threads, self._auto_reset, draws
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
         positions, ended, seed, threads, auto_reset, draws = state
