@@ -99,7 +99,10 @@ def main():
     parser.add_argument("--rounds", type=int, default=60, help="each plays 256 games")
     parser.add_argument("--rules", type=tc.Rules.from_text, default=tc.Rules())
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--force", action="store_true", help=f"replace {WEIGHTS} if it exists")
     options = parser.parse_args()
+    if WEIGHTS.exists() and not options.force:
+        raise SystemExit(f"{WEIGHTS} already exists; move it, or replace it with --force")
     rng = np.random.default_rng(options.seed)
     weights = train(options.rules, options.rounds, rng)
     np.save(WEIGHTS, weights)

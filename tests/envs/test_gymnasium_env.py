@@ -46,7 +46,7 @@ def test_gymnasiums_check(opponent):
 
 @pytest.mark.parametrize("seat", ["A", "b", tc.Player.B])
 def test_an_episode_is_the_game(seat):
-    env = TilecodeEnv(First(), "quick", seat)
+    env = TilecodeEnv(First(), rules="quick", seat=seat)
     steps = episode(env, seed=0)
     game, own = env.game, tc.Player[str(seat).upper()]
     assert game.position.is_over
@@ -120,7 +120,7 @@ def test_only_a_loaded_opponent_is_closed(monkeypatch):
 
     monkeypatch.setattr(sys.modules[__name__], "make", make, raising=False)
     given = First()
-    for env in (TilecodeEnv(given, TINY), TilecodeEnv(f"python:{__name__}:make", TINY)):
+    for env in (TilecodeEnv(given, rules=TINY), TilecodeEnv(f"python:{__name__}:make", rules=TINY)):
         episode(env, 0)
         episode(env, 1)
         env.close()
@@ -130,7 +130,8 @@ def test_only_a_loaded_opponent_is_closed(monkeypatch):
 
 
 def test_an_engine_as_the_opponent():
-    with TilecodeEnv(f"engine@0.001:{shlex.quote(sys.executable)} -m tilecode engine", TINY) as env:
+    engine = f"engine@0.001:{shlex.quote(sys.executable)} -m tilecode engine"
+    with TilecodeEnv(engine, rules=TINY) as env:
         assert len(episode(env, 0)) == 15
 
 

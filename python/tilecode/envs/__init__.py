@@ -2,3 +2,5 @@
 
 Each of those modules needs the extra of the same name. All give the observations of `Batch`.
 """
+
+__all__: list[str] = []

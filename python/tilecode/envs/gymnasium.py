@@ -48,9 +48,9 @@ class TilecodeEnv(gymnasium.Env[_Observation, SupportsIndex]):
     def __init__(
         self,
         opponent: str | Chooser = "random",
+        *,
         rules: Rules | str = "standard",
         seat: Player | str | None = None,
-        *,
         strict: bool = False,
         render_mode: str | None = None,
     ) -> None:

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from tilecode import Batch, Move, Player, Position, Rules, TilecodeError, _core
+from tilecode import Batch, Move, Player, Position, Rules, TilecodeError
 from tilecode._extras import require
 from tilecode.envs import _shared
 
@@ -52,7 +52,7 @@ class TilecodeGame(pyspiel.Game):  # type: ignore[misc]
             min_utility=-1.0,
             max_utility=1.0,
             utility_sum=0.0,
-            max_game_length=_core.PICKS + 2 * rules.turns,
+            max_game_length=rules.plies,
         )
         super().__init__(_GAME_TYPE, info, asdict(rules))
 
