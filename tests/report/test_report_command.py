@@ -12,8 +12,6 @@ import tracemalloc
 from html.parser import HTMLParser
 from xml.etree import ElementTree
 
-import pyarrow as pa
-import pyarrow.parquet as pq
 import pytest
 from report_folders import TINY, random_actions, write_folder
 
@@ -80,7 +78,7 @@ def test_the_page_is_self_contained_and_names_stay_text(compared):
     assert sum(tag == "mark" for tag, _ in found.tags) == 2 * 4  # All the settings but `patch`.
 
 
-def test_a_browser_shows_every_plot_within_a_phones_width(compared):
+def test_a_browser_shows_every_plot_and_table_within_a_phones_width(compared):
     path = next(filter(None, map(shutil.which, ["chromium", "google-chrome"])), None)
     if path is None:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("this needs chromium on PATH")
@@ -93,12 +91,14 @@ def test_a_browser_shows_every_plot_within_a_phones_width(compared):
             tab.on("console", print)
             tab.goto(sys.argv[2])
             print(tab.evaluate("document.documentElement.scrollWidth"))
+            boxes = "[...document.querySelectorAll('.scroll')]"
+            print(tab.evaluate(boxes + ".every(box => box.scrollWidth <= box.clientWidth)"))
             print(tab.evaluate("[...document.images].every(image => image.naturalWidth > 0)"))
     """
     # A process of its own, because Playwright allows a thread only one session at a time.
     command = [sys.executable, "-c", script, path, compared.as_uri()]
     done = subprocess.run(command, capture_output=True, text=True, timeout=120)
-    assert done.stdout.split() == ["390", "True"], done.stderr
+    assert done.stdout.split() == ["390", "True", "True"], done.stderr
 
 
 def test_a_plot_draws_the_figures(folder, figures):
@@ -118,8 +118,9 @@ def test_a_plot_draws_the_figures(folder, figures):
 def test_the_page_goes_to_report_html_and_replaces_only_a_report(folder, run, figures, here):
     value = f"{figures(folder)[0]['seats']['a_score']['value']:.1%}"
     assert not list(here.iterdir())
-    for _ in range(2):
+    for is_second in (False, True):
         done = run(folder)
+        assert ("replaces an earlier report.html" in done.stderr) == is_second
         assert f"A scores {value}" in done.stdout
         assert done.stdout.endswith("Wrote report.html.\n")
     target = here / "report.html"
@@ -173,35 +174,6 @@ def test_only_the_page_needs_matplotlib(folder, run, here, monkeypatch):
     monkeypatch.setitem(sys.modules, "matplotlib", None)
     assert 'pip install ".[report]"' in run(folder).stderr
     assert run(folder, "--json").exit_code == 0
-
-
-@pytest.mark.parametrize(
-    ("column", "change", "cause"),
-    [
-        ("actions", lambda a: [a[0], *a[:-1]], "in game 7, .* is illegal"),
-        ("actions", lambda a: [-5, *a[1:]], "in game 7, there is no action -5"),
-        ("actions", lambda a: [None, *a[1:]], "a value is missing"),
-        ("actions", lambda a: a[:-1], "in game 7, there are not 40 actions"),
-        ("points_a", lambda points: points + 1, "in game 7, the actions do not lead"),
-        ("winner", lambda winner: 1 - abs(winner), "in game 7, the actions do not lead"),
-    ],
-)
-def test_a_changed_shard_is_named(folder, tmp_path, column, change, cause):
-    (shard,) = shutil.copytree(folder, tmp_path / "copy").iterdir()
-    table = pq.read_table(shard)
-    rows = table.to_pylist()
-    rows[7][column] = change(rows[7][column])
-    pq.write_table(pa.Table.from_pylist(rows, table.schema), shard)
-    with pytest.raises(tc.TilecodeError, match=f"{shard.name} is damaged: {cause}"):
-        take_census(open_folder(shard.parent), 2, lambda _: None)
-
-
-def test_a_column_of_another_type_is_refused(folder, run, tmp_path):
-    (shard,) = shutil.copytree(folder, tmp_path / "copy").iterdir()
-    table = pq.read_table(shard)
-    index = table.schema.get_field_index("winner")
-    pq.write_table(table.set_column(index, "winner", table["winner"].cast(pa.string())), shard)
-    assert "a column has another type" in run(shard.parent, "--json").stderr
 
 
 def repeated(folder, times):

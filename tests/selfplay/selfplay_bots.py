@@ -120,7 +120,7 @@ class Stalls(First):
         if Stalls.games > 4:
             child = subprocess.Popen([sys.executable, "-c", "import time; time.sleep(120)"])
             Path(os.environ["STALLED"], f"{os.getpid()}-{child.pid}").touch()
-            time.sleep(120)
+            sum(range(10**10))  # For minutes, and holding the GIL as a native player might.
         return super().choose(position)
 
 

@@ -80,3 +80,7 @@ def games_of(folder):
 
 def games_played_here(schedule, games):
     return [(game.number, game.actions) for game in played_here(schedule, games)]
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir()}

@@ -12,21 +12,9 @@ from pathlib import Path
 
 import psutil
 import pytest
+import selfplay_runs as runs
 from distributed import Client
-from selfplay_runs import (
-    BOTS,
-    GATED,
-    RANDOM,
-    TINY,
-    ctrl_c,
-    games_of,
-    games_played_here,
-    launched,
-    posix_only,
-    rows_of,
-    wait_for,
-    waiting_at,
-)
+from selfplay_runs import BOTS, GATED, RANDOM, TINY
 
 from tilecode import TilecodeError
 from tilecode._selfplay import cluster, remote
@@ -34,7 +22,7 @@ from tilecode._selfplay.bulk import play_to_folder
 from tilecode._selfplay.interrupts import Interrupted
 from tilecode._selfplay.settings import Engine, SelfPlay, Settings
 
-pytestmark = posix_only
+pytestmark = runs.posix_only
 LOOPBACK = ["--host", "127.0.0.1", "--dashboard-address", "127.0.0.1:0", "--no-dashboard"]
 SCHEDULE = SelfPlay((BOTS + "Gated", "random"), 0, TINY)
 
@@ -46,7 +34,7 @@ class Cluster:
         self.home, self.processes = home, {}
         file = home / "scheduler.json"
         self.scheduler = self.start("scheduler", "--port", "0", "--scheduler-file", file)
-        wait_for(lambda: file.exists() and file.read_text().endswith("}"), self.scheduler)
+        runs.wait_for(lambda: file.exists() and file.read_text().endswith("}"), self.scheduler)
         self.address = json.loads(file.read_text())["address"]
 
     def start(self, *args):
@@ -96,39 +84,39 @@ def test_workers_come_and_go_and_the_games_are_one_processs(gate, dask, tmp_path
     running = threads.submit(play, "games")
     for _ in range(2):
         dask.worker()
-    player, worker = waiting_at(gate, dask.scheduler)
+    player, worker = runs.waiting_at(gate, dask.scheduler)
     dask.processes[worker].kill()
     assert running.result(90).games == 24
-    assert games_of(tmp_path / "games") == games_played_here(SCHEDULE, 24)
-    wait_for(lambda: has_ended(player))
+    assert runs.games_of(tmp_path / "games") == runs.games_played_here(SCHEDULE, 24)
+    runs.wait_for(lambda: has_ended(player))
 
     # A player that ends its process forfeits, and the Dask worker lives on.
     assert play("dies", SelfPlay((BOTS + "Dies", "random"), 0, TINY), 1).forfeits == 1
 
     at_random = SelfPlay(("random", "random"), 0, TINY)
     play("random", at_random, shard_size=10)
-    assert games_of(tmp_path / "random") == games_played_here(at_random, 24)
+    assert runs.games_of(tmp_path / "random") == runs.games_played_here(at_random, 24)
 
     # Ctrl-C ends the games that a worker is playing.
     gate.touch()
-    waiting = threads.submit(waiting_at, gate, dask.scheduler)
+    waiting = threads.submit(runs.waiting_at, gate, dask.scheduler)
     waiting.add_done_callback(lambda _: _thread.interrupt_main())
     previous = signal.signal(signal.SIGINT, signal.default_int_handler)
     with pytest.raises(Interrupted):
         play("stopped")
     signal.signal(signal.SIGINT, previous)
-    wait_for(lambda: has_ended(waiting.result()[0]))
+    runs.wait_for(lambda: has_ended(waiting.result()[0]))
 
     with Client(dask.address, set_as_default=False) as client:
         client.run(exec, "import tilecode; tilecode.__version__ += '.old'", {})
         with pytest.raises(TilecodeError, match=r"127.0.0.1:\d+ is refused: it has .*\.old, and"):
             play("games", games=25)
         client.run(exec, "import tilecode; tilecode.__version__ = tilecode._core.VERSION", {})
-    assert len(rows_of(tmp_path / "games")) == 24
+    assert len(runs.rows_of(tmp_path / "games")) == 24
 
     gate.touch()
     running = threads.submit(play, "lost")
-    waiting_at(gate, dask.scheduler)
+    runs.waiting_at(gate, dask.scheduler)
     dask.scheduler.kill()
     with pytest.raises(TilecodeError, match="the connection to the scheduler was lost"):
         running.result(90)
@@ -142,15 +130,15 @@ def test_a_worker_with_other_weights_is_refused():
 def test_a_local_cluster_stays_on_loopback_and_ends_with_ctrl_c(command, gate, tmp_path):
     out = tmp_path / "games"
     args = ["selfplay", *GATED, "--games", 14, "--out", out, "--workers", 1, "--shard-size", 5]
-    with launched(*args, "--cluster", "local") as process:
-        waiting_at(gate, process)
-        wait_for(lambda: any(out.glob("*.parquet")), process)
+    with runs.launched(*args, "--cluster", "local") as process:
+        runs.waiting_at(gate, process)
+        runs.wait_for(lambda: any(out.glob("*.parquet")), process)
         parent = psutil.Process(process.pid)
         family = [parent, *parent.children(recursive=True)]
         assert {end.laddr.ip for each in family for end in each.net_connections()} == {"127.0.0.1"}
-        assert ctrl_c(process)[1].splitlines()[1:] == ["tilecode: interrupted"]
+        assert runs.ctrl_c(process)[1].splitlines()[1:] == ["tilecode: interrupted"]
     assert command(*args)[0] == 0
-    assert games_of(out) == games_played_here(SCHEDULE, 14)
+    assert runs.games_of(out) == runs.games_played_here(SCHEDULE, 14)
 
 
 @pytest.mark.parametrize("address", ["127.0.0.1:{}", "nonsense://127.0.0.1:{}"])

@@ -1,31 +1,15 @@
 """`tilecode selfplay --out FOLDER`."""
 
 import json
-import os
 import shutil
 from collections import Counter
 
 import duckdb
 import numpy as np
 import polars as pl
-import pyarrow as pa
-import pyarrow.parquet as pq
 import pytest
-from selfplay_runs import (
-    BOTS,
-    GATED,
-    RANDOM,
-    TINY,
-    ctrl_c,
-    games_of,
-    games_played_here,
-    launched,
-    played_here,
-    posix_only,
-    rows_of,
-    wait_for,
-    waiting_at,
-)
+import selfplay_runs as runs
+from selfplay_runs import BOTS, GATED, RANDOM, TINY
 
 import tilecode as tc
 from tilecode import _extras
@@ -41,10 +25,6 @@ FIRST = "games-000000000-000000009.parquet"
 SECOND = "games-000000010-000000019.parquet"
 
 
-def contents(folder):
-    return {path.name: path.read_bytes() for path in folder.iterdir()}
-
-
 @pytest.fixture
 def folder(tmp_path):
     play_to_folder(AT_RANDOM, 30, tmp_path / "é games", shard_size=10)
@@ -57,10 +37,10 @@ def test_pyarrow_duckdb_and_polars_read_it_as_it_is(command, tmp_path):
         *["selfplay", *RANDOM, "--games", 5000, "--seed", seed, "--rules", "quick"],
         *["--shard-size", 3000, "--out", out, "--json"],
     )
-    assert (status, len(contents(out))) == (0, 2)
+    assert (status, len(runs.contents(out))) == (0, 2)
     assert "5000/5000 games" in stderr
     (out / "_lock").touch()  # As during a run.
-    rows, report = rows_of(out), json.loads(stdout)
+    rows, report = runs.rows_of(out), json.loads(stdout)
     assert pl.read_parquet(out).to_dicts() == rows
     found = duckdb.execute("SELECT * FROM read_parquet(?) ORDER BY game", [f"{out}/*.parquet"])
     assert found.fetchall() == [tuple(row.values()) for row in rows]
@@ -83,10 +63,10 @@ def test_pyarrow_duckdb_and_polars_read_it_as_it_is(command, tmp_path):
 def test_the_games_and_their_counts_are_those_of_a_record_file(a, tmp_path):
     schedule = SelfPlay((a, "random"), 3, tc.Rules(size=5, stock=6, event=3))
     play_to_folder(schedule, 20, tmp_path, workers=2, shard_size=7)
-    assert len(contents(tmp_path)) == 3
-    outcomes = played_here(schedule, 20)
+    assert len(runs.contents(tmp_path)) == 3
+    outcomes = runs.played_here(schedule, 20)
     assert [game.record() for game in Dataset(tmp_path)] == [each.record for each in outcomes]
-    for row, game in zip(rows_of(tmp_path), Dataset(tmp_path), strict=True):
+    for row, game in zip(runs.rows_of(tmp_path), Dataset(tmp_path), strict=True):
         assert (row["points_a"], row["points_b"]) == game.position.points
         assert (row["subs_a"], row["subs_b"]) == game.position.subs
         patches = Counter(frame.player for frame in game.trace if frame.op == "PATCH")
@@ -96,9 +76,9 @@ def test_the_games_and_their_counts_are_those_of_a_record_file(a, tmp_path):
 def test_the_search_is_recorded_and_changes_no_game(tmp_path):
     players = ("level:2", "random")
     play_to_folder(SelfPlay(players, 0, TINY, search=True), 3, tmp_path, workers=1)
-    assert games_of(tmp_path) == games_played_here(SelfPlay(players, 0, TINY), 3)
-    assert pl.read_parquet(tmp_path).to_dicts() == rows_of(tmp_path)
-    for row, game in zip(rows_of(tmp_path), Dataset(tmp_path), strict=True):
+    assert runs.games_of(tmp_path) == runs.games_played_here(SelfPlay(players, 0, TINY), 3)
+    assert pl.read_parquet(tmp_path).to_dicts() == runs.rows_of(tmp_path)
+    for row, game in zip(runs.rows_of(tmp_path), Dataset(tmp_path), strict=True):
         machine = tc.Machine(2, derive_seed(0, row["game"], 0))
         moves = zip(game.positions[:-1], row["actions"], row["value"], row["policy"], strict=True)
         for position, action, value, policy in moves:
@@ -116,17 +96,17 @@ def test_the_search_is_recorded_and_changes_no_game(tmp_path):
 def test_forfeits_are_rows_too(tmp_path):
     schedule = SelfPlay((BOTS + "Raises", "level:1"), 0, TINY, search=True)
     assert play_to_folder(schedule, 2, tmp_path, workers=1).forfeits == 2
-    row = rows_of(tmp_path)[1]
+    row = runs.rows_of(tmp_path)[1]
     assert (row["winner"], len(row["actions"]), len(row["value"])) == (1, 27, 27)
     assert row["forfeit"].startswith("crash: ValueError")
-    assert Dataset(tmp_path).game(1).record() == played_here(schedule, 2)[1].record
+    assert Dataset(tmp_path).game(1).record() == runs.played_here(schedule, 2)[1].record
     assert not list(Dataset(tmp_path).batches())
 
 
 def test_slow_games_are_saved_before_a_shard_is_full(tmp_path, monkeypatch):
     monkeypatch.setattr(backlog.ShardSize, "seconds", -1)
     play_to_folder(SelfPlay((BOTS + "First", "random"), 0, TINY), 3, tmp_path, workers=1)
-    assert len(contents(tmp_path)) == 3
+    assert len(runs.contents(tmp_path)) == 3
 
 
 def test_more_games_extend_it_and_gaps_are_filled(command, folder):
@@ -139,13 +119,13 @@ def test_more_games_extend_it_and_gaps_are_filled(command, folder):
     assert (status, "45/45 games" in stderr) == (0, True)
     assert stdout.startswith("Wrote 25 games")
     assert stdout.endswith("It now holds 45.\n")
-    assert games_of(folder) == games_played_here(AT_RANDOM, 45)
+    assert runs.games_of(folder) == runs.games_played_here(AT_RANDOM, 45)
     assert (folder / FIRST).stat().st_mtime_ns == before.st_mtime_ns
     assert not (folder / "_partial").exists()
-    held = contents(folder)
+    held = runs.contents(folder)
     for games in (45, 5):
         assert command(*args, games)[:2] == (0, f"{folder} holds 45 games already.\n")
-    assert contents(folder) == held
+    assert runs.contents(folder) == held
 
 
 @pytest.mark.parametrize(
@@ -158,9 +138,9 @@ def test_more_games_extend_it_and_gaps_are_filled(command, folder):
     ],
 )
 def test_other_settings_are_refused(command, folder, args, cause):
-    held = contents(folder)
+    held = runs.contents(folder)
     status, _, stderr = command("selfplay", *RANDOM, "--out", folder, *args)
-    assert (status, stderr.count("\n"), contents(folder)) == (1, 1, held)
+    assert (status, stderr.count("\n"), runs.contents(folder)) == (1, 1, held)
     assert cause in stderr
 
 
@@ -196,7 +176,7 @@ def test_another_engine_is_refused(command, folder, monkeypatch, owner, name, va
         (["--out", "{}"], "holds other files, such as notes.txt"),
         (["--out", "{}/notes.txt"], "is a file"),
         (["--out", "{}/notes.txt/games"], "cannot write"),
-        (["--out", "-"], "cannot be standard output"),
+        (["--shard-size", "1000001"], "shard size must be from 1 to 1000000"),
     ],
 )
 def test_a_refused_run_leaves_nothing(command, tmp_path, args, cause):
@@ -205,42 +185,13 @@ def test_a_refused_run_leaves_nothing(command, tmp_path, args, cause):
     status, stdout, stderr = command("selfplay", *RANDOM, *args)
     assert (status, stdout, stderr.count("\n")) == (1, "", 1)
     assert cause in stderr
-    assert list(contents(tmp_path)) == ["notes.txt"]
+    assert list(runs.contents(tmp_path)) == ["notes.txt"]
 
 
 def test_a_missing_extra_is_named(command, tmp_path, monkeypatch):
     monkeypatch.setattr(_extras, "find_spec", lambda _: None)
     assert '".[parquet]"' in command("selfplay", "--out", tmp_path)[2]
     assert '".[cluster]"' in command("selfplay", "--out", tmp_path, "--cluster", "local")[2]
-
-
-def rewritten(path, **changes):
-    table = pq.read_table(path)
-    found = json.loads(table.schema.metadata[b"tilecode"])
-    pq.write_table(table.replace_schema_metadata({"tilecode": json.dumps(found | changes)}), path)
-
-
-@pytest.mark.parametrize(
-    ("spoil", "cause"),
-    [
-        (lambda path: os.truncate(path, 500), "is damaged"),
-        (lambda path: os.truncate(path, 0), "is damaged"),
-        (lambda path: rewritten(path, rules="size=1"), "is damaged: its settings"),
-        (lambda path: rewritten(path, search=True), "is damaged: it lacks"),
-        (lambda path: rewritten(path, format=2), "is in format 2"),
-        (lambda path: rewritten(path, seed=7), "is from another run"),
-        (lambda path: shutil.copy(path.with_name(FIRST), path), "was renamed"),
-        (lambda path: pq.write_table(pa.table({"x": [1]}), path), "is not a self-play shard"),
-    ],
-)
-def test_a_bad_shard_is_named_and_left_alone(command, folder, spoil, cause):
-    spoil(folder / SECOND)
-    held = contents(folder)
-    status, _, stderr = command("selfplay", *RANDOM, "--out", folder)
-    assert (status, contents(folder)) == (1, held)
-    assert f"{SECOND} {cause}" in stderr
-    with pytest.raises(tc.TilecodeError, match=f"{SECOND} {cause}"):
-        Dataset(folder)
 
 
 def test_shards_that_overlap_are_refused(folder, tmp_path):
@@ -250,44 +201,48 @@ def test_shards_that_overlap_are_refused(folder, tmp_path):
         Dataset(folder)
 
 
-@posix_only
+@runs.posix_only
 @pytest.mark.parametrize(("end", "saved"), [("ctrl-c", 10), ("kill", 8)])
 def test_a_run_excludes_others_and_is_resumed_after_any_end(command, gate, tmp_path, end, saved):
     out = tmp_path / "games"
     args = ["selfplay", *GATED, "--games", 14, "--out", out, "--workers", 1, "--shard-size", 4]
-    with launched(*args) as process:
-        waiting_at(gate, process)
-        wait_for(lambda: len(list(out.glob("*.parquet"))) == 2, process)
+    with runs.launched(*args) as process:
+        runs.waiting_at(gate, process)
+        runs.wait_for(lambda: len(list(out.glob("*.parquet"))) == 2, process)
         status, _, stderr = command(*args)
         assert (status, "another selfplay run is writing" in stderr) == (1, True)
         if end == "kill":
             process.kill()
             process.communicate(timeout=30)
         else:
-            assert ctrl_c(process)[0].startswith("Wrote 10 games")
-    assert len(rows_of(out)) == saved
+            assert runs.ctrl_c(process)[0].startswith("Wrote 10 games")
+    assert len(runs.rows_of(out)) == saved
     assert command(*args[:-2])[0] == 0
-    assert games_of(out) == games_played_here(SelfPlay((BOTS + "Gated", "random"), 0, TINY), 14)
+    assert runs.games_of(out) == runs.games_played_here(
+        SelfPlay((BOTS + "Gated", "random"), 0, TINY), 14
+    )
 
 
-@posix_only
+@runs.posix_only
 def test_ctrl_c_ends_random_games_too(tmp_path):
-    with launched("selfplay", *RANDOM, "--games", 10**9, "--out", tmp_path, "--json") as process:
-        wait_for(lambda: any(tmp_path.glob("*.parquet")), process)
-        report = json.loads(ctrl_c(process)[0])
+    with runs.launched(
+        "selfplay", *RANDOM, "--games", 10**9, "--out", tmp_path, "--json"
+    ) as process:
+        runs.wait_for(lambda: any(tmp_path.glob("*.parquet")), process)
+        report = json.loads(runs.ctrl_c(process)[0])
     assert report["games"] == len(Dataset(tmp_path)) > 0
 
 
-@posix_only
+@runs.posix_only
 def test_a_full_disk_leaves_whole_shards(command, folder):
     import resource
 
-    held, args = contents(folder), ["selfplay", *RANDOM, "--games", 300, "--out", folder]
-    with launched(
+    held, args = runs.contents(folder), ["selfplay", *RANDOM, "--games", 300, "--out", folder]
+    with runs.launched(
         *args, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, 20_000))
     ) as process:
         _, stderr = process.communicate(timeout=60)
-    assert (process.returncode, contents(folder)) == (1, held)
+    assert (process.returncode, runs.contents(folder)) == (1, held)
     assert "the same command resumes" in stderr
     assert command(*args)[0] == 0
-    assert games_of(folder) == games_played_here(AT_RANDOM, 300)
+    assert runs.games_of(folder) == runs.games_played_here(AT_RANDOM, 300)

@@ -5,14 +5,13 @@ import multiprocessing
 from pathlib import Path
 
 import pytest
+from selfplay_runs import BOTS, TINY
 
 import tilecode as tc
 from tilecode._selfplay.games import Outcome
 from tilecode._selfplay.match import Match, RoundRobin, play_match
 from tilecode._selfplay.ratings import Estimate, Sprt
 
-TINY = tc.Rules(size=4, stock=3, event=3)
-BOTS = "python:selfplay_bots:"
 FIRST = BOTS + "First"
 A, B = tc.Player
 
@@ -144,6 +143,7 @@ def test_the_tables(command):
         (["random"], 2, "two or more"),
         (["random", "engine:bot", "--workers", 1], 1, "the engine would not start"),
         (["random", "random", "random", "--sprt", "0,5"], 1, "compares two PLAYERs"),
+        (["random"] * 101, 1, "from 2 to 100 PLAYERs, not 101"),
         (["random", "random", "--games", 0], 1, "games must be from 1"),
     ],
 )

@@ -6,6 +6,7 @@ import pytest
 
 import tilecode as tc
 from tilecode._selfplay.players import derive_seed, load_player, thinking_time
+from tilecode._selfplay.spec import Spec
 
 START = tc.Position()
 
@@ -68,8 +69,26 @@ def test_the_working_directory_is_importable(tmp_path, monkeypatch):
         ("engine:", "the command is missing"),
         ("engine@soon:./bot", "write engine:COMMAND"),
         ("engine@0:./bot", "above 0"),
+        pytest.param("engine:" + "x" * 5000, "longer than the limit of 4,096", id="long"),
     ],
 )
 def test_a_bad_player_is_refused_with_the_cause(spec, cause):
     with pytest.raises(tc.TilecodeError, match=cause):
         load_player(spec)
+
+
+@pytest.mark.parametrize(
+    ("typed", "spelling"),
+    [
+        (" RANDOM\n", "random"),
+        ("Level:\xa003", "level:3"),
+        ("LEVEL:8 @ .250S", "level:8@0.25"),
+        ("level:8@100.0", "level:8@100"),
+        ("level:8@0.00001", "level:8@0.00001"),
+        ("Python: Bots : Greedy", "python:Bots:Greedy"),
+        ("ENGINE@2S: C:/Bot  -X", "engine@2:C:/Bot  -X"),
+        ("engine:./caf\udcc3\udca9", "engine:./café"),  # As an ASCII locale gives it.
+    ],
+)
+def test_a_player_has_one_spelling(typed, spelling):
+    assert str(Spec.from_text(typed)) == str(Spec.from_text(spelling)) == spelling

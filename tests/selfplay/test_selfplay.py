@@ -9,18 +9,8 @@ import sys
 from collections import Counter
 
 import pytest
-from selfplay_runs import (
-    BOTS,
-    GATED,
-    RANDOM,
-    TINY,
-    ctrl_c,
-    games_played_here,
-    launched,
-    posix_only,
-    wait_for,
-    waiting_at,
-)
+import selfplay_runs as runs
+from selfplay_runs import BOTS, GATED, RANDOM, TINY
 
 import tilecode as tc
 from tilecode._selfplay import pool
@@ -103,6 +93,8 @@ def test_a_file_is_replaced_only_with_force_and_good_players(command, tmp_path):
         (["--search"], "--search needs a folder"),
         (["--games", "0"], "games must be from 1"),
         (["--workers", "0"], "workers must be from 1"),
+        (["--games", "1000000001"], "games must be from 1 to 1000000000"),
+        (["--workers", "1025"], "workers must be from 1 to 1024"),
         (["--seed", "-1"], "seed must be from 0"),
         (["--timeout", "nan"], "timeout must be above 0"),
         (["--rules", "size=9"], "size must be from 4 to 8"),
@@ -118,12 +110,12 @@ def test_a_refused_run_says_why_and_leaves_nothing(command, tmp_path, args, caus
     assert not multiprocessing.active_children()
 
 
-@posix_only
+@runs.posix_only
 def test_a_full_disk_leaves_whole_games(tmp_path):
     import resource
 
     out = tmp_path / "games.tcg"
-    with launched(
+    with runs.launched(
         *["selfplay", *RANDOM, "--out", out, "--workers", 1],
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, 20_000)),
     ) as process:
@@ -141,25 +133,25 @@ def stalled(tmp_path, request):
     marks.mkdir()
     bot = BOTS + "Stalls"
     players = {"selfplay": ["--a", bot, "--b", "random"], "match": [bot, "random"]}[request.param]
-    with launched(
+    with runs.launched(
         *[request.param, *players, "--out", out, "--workers", 2, "--json"],
         env=os.environ | {"STALLED": str(marks)},
     ) as process:
-        wait_for(lambda: len(list(marks.iterdir())) == 2, process)
+        runs.wait_for(lambda: len(list(marks.iterdir())) == 2, process)
         yield process, out
 
 
-@posix_only
+@runs.posix_only
 @pytest.mark.parametrize("stalled", ["selfplay", "match"], indirect=True)
 def test_ctrl_c_keeps_the_finished_games_and_leaves_no_process(stalled):
     process, out = stalled
-    report, games = json.loads(ctrl_c(process)[0]), list(tc.read_games(out))
+    report, games = json.loads(runs.ctrl_c(process)[0]), list(tc.read_games(out))
     assert report["interrupted"]
     assert report["games"] == len({game.tags["Game"] for game in games}) == 6
     assert all(game.position.is_over for game in games)
 
 
-@posix_only
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere a worker needs the GIL to end")
 @pytest.mark.parametrize("stalled", ["selfplay"], indirect=True)
 def test_workers_do_not_outlive_a_killed_parent(stalled):
     process, out = stalled
@@ -168,24 +160,24 @@ def test_workers_do_not_outlive_a_killed_parent(stalled):
     assert all(game.position.is_over for game in tc.read_games(out))
 
 
-@posix_only
+@runs.posix_only
 def test_a_worker_that_is_killed_from_outside_costs_no_game(gate, tmp_path):
     out = tmp_path / "games.tcg"
-    with launched("selfplay", *GATED, "--games", 12, "--out", out, "--workers", 1) as process:
-        os.kill(waiting_at(gate, process)[0], signal.SIGKILL)
+    with runs.launched("selfplay", *GATED, "--games", 12, "--out", out, "--workers", 1) as process:
+        os.kill(runs.waiting_at(gate, process)[0], signal.SIGKILL)
         process.communicate(timeout=60)
     games = [(k, tuple(map(int, game.moves))) for k, game in enumerate(tc.read_games(out))]
-    assert games == games_played_here(SelfPlay((BOTS + "Gated", "random"), 0, TINY), 12)
+    assert games == runs.games_played_here(SelfPlay((BOTS + "Gated", "random"), 0, TINY), 12)
 
 
-@posix_only
+@runs.posix_only
 def test_a_player_that_is_killed_again_in_the_same_game_forfeits(tmp_path):
     play_to_file(SelfPlay((BOTS + "KillsItself", "random"), 0, TINY), 1, tmp_path / "games.tcg")
     [game] = tc.read_games(tmp_path / "games.tcg")
     assert game.tags["Reason"] == "crash: its process was killed by SIGKILL"
 
 
-@posix_only
+@runs.posix_only
 def test_a_hung_engine_forfeits_and_is_ended(tmp_path):
     (tmp_path / "hangs.py").write_text(
         "import json, sys, time\n"
@@ -195,7 +187,7 @@ def test_a_hung_engine_forfeits_and_is_ended(tmp_path):
     )
     engine = "engine:" + shlex.join([sys.executable, str(tmp_path / "hangs.py")])
     args = ["--a", engine, "--games", 1, "--timeout", 1, "--out", tmp_path / "games.tcg"]
-    with launched("selfplay", *args) as process:
+    with runs.launched("selfplay", *args) as process:
         assert "forfeits as A: hang" in process.communicate(timeout=60)[1]
 
 

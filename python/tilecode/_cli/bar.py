@@ -1,13 +1,13 @@
-"""The progress bar of `selfplay` and `match`, on standard error."""
+"""The progress bar of `selfplay`, `match` and `report`, on standard error."""
 
 from __future__ import annotations
 
-import sys
 import time
 
 from rich import progress
 from rich.console import Console
 
+from tilecode._cli.runs import aside
 from tilecode._narrate import printable
 from tilecode._selfplay.games import Forfeit
 from tilecode._selfplay.progress import Progress
@@ -24,7 +24,7 @@ class Bar(Progress):
             progress.BarColumn(bar_width=20),
             progress.MofNCompleteColumn(),
             progress.TextColumn("games, {task.fields[rate]:,.1f}/s,"),
-            progress.TextColumn("{task.fields[left]} left {task.description}"),
+            progress.TextColumn("{task.fields[left]} left {task.description}", markup=False),
             console=Console(stderr=True),
             refresh_per_second=4,
             redirect_stdout=False,
@@ -74,8 +74,9 @@ class Bar(Progress):
             self.say("further forfeits are counted, but not shown")
 
     def say(self, text: str) -> None:
-        print(printable(text), file=sys.stderr)
+        aside(printable(text))
 
     def _log(self) -> None:
         self._logged = time.perf_counter()
-        self._bar.console.print(self._bar.get_renderable())
+        lines = self._bar.console.render_lines(self._bar.get_renderable(), pad=False)
+        aside(" ".join("".join(part.text for line in lines for part in line).split()))

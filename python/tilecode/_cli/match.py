@@ -15,7 +15,7 @@ from tilecode._cli import runs
 from tilecode._narrate import counted, printable
 from tilecode._pieces import PLAYERS
 from tilecode._rules import Rules
-from tilecode._selfplay import DEFAULT_TIMEOUT
+from tilecode._selfplay import DEFAULT_TIMEOUT, PLAYER_FORMS
 
 if TYPE_CHECKING:
     from tilecode._selfplay.match import Match, Standing
@@ -24,9 +24,10 @@ if TYPE_CHECKING:
 _GAMES, _SPRT_GAMES = 100, 100_000
 
 
+@runs.interruptible()
 def match(
     players: Annotated[
-        list[str], typer.Argument(metavar="PLAYER", help=f"Two or more of {runs.PLAYER_HELP}.")
+        list[str], typer.Argument(metavar="PLAYER", help=f"Two or more of {PLAYER_FORMS}.")
     ],
     games: Annotated[
         int | None,
@@ -50,7 +51,10 @@ def match(
         ),
     ] = None,
     out: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Write the games to this .tcg file.")
+        Path | None,
+        typer.Option(
+            metavar="FILE", help="Write the games to this .tcg file, or - for standard output."
+        ),
     ] = None,
     workers: runs.WorkersOption = None,
     timeout: runs.TimeoutOption = DEFAULT_TIMEOUT,
@@ -65,6 +69,7 @@ def match(
 
     if len(players) < 2:
         raise typer.BadParameter("a match needs two or more, such as: level:2 random")
+    show = runs.aside if runs.takes_standard_output(out, as_json) else print
     settings = Rules.from_text(rules)
     test = None if sprt is None else Sprt.from_text(sprt)
     if games is None:
@@ -75,7 +80,7 @@ def match(
             run = {"seed": seed, "rules": settings.text(), "own_picks": own_picks}
             print(json.dumps(run | _match_json(result) | {"interrupted": interrupted}))
         else:
-            print("\n".join(_match_lines(result)))
+            show("\n".join(_match_lines(result)))
 
     def advance(so_far: Match) -> None:
         bar.note(_llr_text(so_far))

@@ -12,15 +12,17 @@ from tilecode._cli import runs
 from tilecode._core import TilecodeError
 from tilecode._extras import require
 from tilecode._narrate import printable
+from tilecode._selfplay.names import as_typed
 
 MAX_FOLDERS = 8
 """A plot can keep no more apart."""
 
 
+@runs.interruptible()
 def report(
     paths: Annotated[
         list[Path],
-        typer.Argument(metavar="FOLDER...", help="Self-play folders; several are compared."),
+        typer.Argument(metavar="FOLDER", help="Self-play folders; several are compared."),
     ],
     out: Annotated[
         Path | None,
@@ -40,9 +42,7 @@ def report(
     """Write a balance report on self-play games, as one HTML page with plots."""
     if out is None and not as_json:
         out = Path("report.html")
-    to_stdout = str(out) == "-"
-    if to_stdout and as_json:
-        raise typer.BadParameter("--json and --out - cannot share standard output")
+    to_stdout = runs.takes_standard_output(out, as_json)
     require("report", "pyarrow", *(["matplotlib"] if out else []))
 
     from tilecode._cli.bar import Bar
@@ -72,10 +72,13 @@ def report(
         if to_stdout:
             print(page.encode("ascii", "xmlcharrefreplace").decode(), end="")
             return
+        is_replaced = out.exists()
         write_page(out, page)
+        if is_replaced:
+            runs.aside(f"The page replaces an earlier {printable(as_typed(out))}.")
     if as_json:
         print(json.dumps(figures, allow_nan=False))
         return
     for each in figures["folders"]:
         print(f"{words.name(each)}: {words.verdict(each)}")
-    print(f"Wrote {printable(str(out))}.")
+    print(f"Wrote {printable(as_typed(str(out)))}.")

@@ -1,12 +1,17 @@
-"""The options that `selfplay` and `match` share."""
+"""What `selfplay`, `match` and `report` share."""
 
 from __future__ import annotations
 
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
-PLAYER_HELP = "random, level:N, level:N@SECONDS, python:MODULE:NAME or engine:COMMAND"
+from tilecode._selfplay.output import STANDARD_OUTPUT
 
 SeedOption = Annotated[int, typer.Option(metavar="S", help="The same seed gives the same games.")]
 RulesOption = Annotated[
@@ -21,3 +26,34 @@ TimeoutOption = Annotated[
 ]
 ForceOption = Annotated[bool, typer.Option("--force", help="Replace the file if it exists.")]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print the results as JSON.")]
+
+
+def takes_standard_output(out: Path | None, as_json: bool) -> bool:
+    """Whether `--out` is `-`, which leaves no room for `--json`."""
+    if str(out) == STANDARD_OUTPUT and as_json:
+        raise typer.BadParameter("--json and --out - cannot share standard output")
+    return str(out) == STANDARD_OUTPUT
+
+
+def aside(text: str) -> None:
+    """Write to standard error. If nobody reads that any more, the run goes on."""
+    if sys.stderr is None:
+        return
+    try:
+        print(text, file=sys.stderr)
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())
+
+
+@contextmanager
+def interruptible() -> Iterator[None]:
+    """Ctrl-C during an import can come out as a RuntimeError or an ImportError. This unwraps it."""
+    try:
+        yield
+    except Exception as error:
+        cause: BaseException | None = error
+        while cause and not isinstance(cause, KeyboardInterrupt):
+            cause = cause.__cause__ or cause.__context__
+        if cause:
+            raise KeyboardInterrupt from None
+        raise

@@ -14,22 +14,26 @@ from tilecode._cli import runs
 from tilecode._core import TilecodeError
 from tilecode._narrate import counted, printable
 from tilecode._rules import Rules
-from tilecode._selfplay import DEFAULT_TIMEOUT
+from tilecode._selfplay import DEFAULT_TIMEOUT, PLAYER_FORMS
+from tilecode._selfplay.names import as_typed
 
 if TYPE_CHECKING:
     from tilecode._selfplay.totals import Totals
 
 
+@runs.interruptible()
 def selfplay(
     out: Annotated[
         Path,
         typer.Option(
-            metavar="PATH", help="A .tcg file, or a folder of Parquet shards to make or resume."
+            metavar="PATH",
+            help="A .tcg file, - for standard output, or a folder of Parquet shards to make or "
+            "resume.",
         ),
     ],
     games: Annotated[int, typer.Option(metavar="N", help="How many games, in all.")] = 100,
     a: Annotated[
-        str, typer.Option("--a", metavar="PLAYER", help=f"Who plays A: {runs.PLAYER_HELP}.")
+        str, typer.Option("--a", metavar="PLAYER", help=f"Who plays A: {PLAYER_FORMS}.")
     ] = "level:1",
     b: Annotated[str, typer.Option("--b", metavar="PLAYER", help="Who plays B.")] = "level:1",
     seed: runs.SeedOption = 0,
@@ -57,8 +61,10 @@ def selfplay(
     from tilecode._selfplay.bulk import play_to_file, play_to_folder
     from tilecode._selfplay.interrupts import Interrupted
     from tilecode._selfplay.settings import SelfPlay
+    from tilecode._selfplay.spec import Spec
 
-    to_file = out.suffix.lower() == ".tcg"
+    to_stdout = runs.takes_standard_output(out, as_json)
+    to_file = to_stdout or out.suffix.lower() == ".tcg"
     if to_file and (search or shard_size is not None or cluster is not None):
         option = "--search" if search else "--shard-size" if cluster is None else "--cluster"
         raise TilecodeError(f"{option} needs a folder of shards for --out, not a .tcg file")
@@ -66,20 +72,20 @@ def selfplay(
         raise TilecodeError(
             "--force replaces only a .tcg file; a folder is resumed, so remove it to start again"
         )
-    if str(out) == "-":
-        raise TilecodeError("--out needs a .tcg file or a folder; it cannot be standard output")
     # Arrow's own allocator keeps tens of megabytes for each thread, and more as a run goes on.
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
+    a, b = (str(Spec.from_text(spec)) for spec in (a, b))
     schedule = SelfPlay((a, b), seed, Rules.from_text(rules), search)
+    name, show = ("standard output", runs.aside) if to_stdout else (as_typed(out), print)
 
     def report(totals: Totals, interrupted: bool) -> None:
         if as_json:
-            run = {"out": str(out), "a": a, "b": b, "seed": seed, "rules": schedule.rules.text()}
+            run = {"out": name, "a": a, "b": b, "seed": seed, "rules": schedule.rules.text()}
             print(json.dumps(run | asdict(totals) | {"interrupted": interrupted}))
         elif totals.games:
-            print(_summary(totals, printable(str(out))))
+            show(_summary(totals, printable(name)))
         elif not interrupted:
-            print(f"{printable(str(out))} holds {counted(totals.kept, 'game')} already.")
+            show(f"{printable(name)} holds {counted(totals.kept, 'game')} already.")
 
     try:
         with Bar(games) as bar:

@@ -29,7 +29,7 @@ def check_target(path: Path, folders: Sequence[Path], force: bool) -> None:
         raise TilecodeError(f"cannot write {path}: its folder is read-only")
     if path.exists() and not force:
         with path.open("rb") as file:
-            if not PREAMBLE.encode().startswith(file.read(len(PREAMBLE))):
+            if file.read(len(PREAMBLE)) != PREAMBLE.encode():
                 raise TilecodeError(
                     f"{path} already exists and is not a report; choose another name with --out, "
                     "or replace it with --force"

@@ -17,6 +17,7 @@ from tilecode._pieces import SHAPES, SLOTS
 from tilecode._report.census import FAMILIES, LEVEL, MECHANISMS, SQUARE_MAPS, Census
 from tilecode._report.estimates import combined, score, share, slope
 from tilecode._selfplay.folder import Folder
+from tilecode._selfplay.names import as_typed
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -47,7 +48,7 @@ def _folder(folder: Folder, census: Census) -> Figures:
     for (margin, _), number in census.endings.items():
         margins[margin] += number
     return {
-        "folder": str(folder.path),
+        "folder": as_typed(folder.path),
         "rules": asdict(folder.rules),
         "a": folder.players[0],
         "b": folder.players[1],

@@ -12,7 +12,7 @@ from tilecode._extras import require
 from tilecode._selfplay import DEFAULT_TIMEOUT
 from tilecode._selfplay.backlog import MAX_SHARD_SIZE, ShardSize
 from tilecode._selfplay.interrupts import CtrlC, Interrupted
-from tilecode._selfplay.output import RecordFile
+from tilecode._selfplay.output import open_records
 from tilecode._selfplay.pool import Pool, checked_timeout, worker_count
 from tilecode._selfplay.progress import Progress
 from tilecode._selfplay.settings import Engine, SelfPlay, Settings
@@ -29,7 +29,7 @@ def play_to_file(
     overwrite: bool = False,
     progress: Progress | None = None,
 ) -> Totals:
-    """Play games 0 to `games` - 1 into a `.tcg` file, holding only a few in memory.
+    """Play games 0 to `games` - 1 into a `.tcg` file or `-`, holding only a few in memory.
 
     Ctrl-C writes the finished games and raises Interrupted, whose `result` is their Totals.
     """
@@ -38,7 +38,7 @@ def play_to_file(
     totals, began = Totals(), time.perf_counter()
     with CtrlC() as stop, Pool(schedule, workers, timeout, stop) as pool:
         if not stop():
-            with RecordFile(out, overwrite) as file:
+            with open_records(out, overwrite, stop) as file:
                 for outcome in pool.outcomes([range(games)]):
                     file.add(outcome.number, outcome.record)
                     totals.add(outcome)

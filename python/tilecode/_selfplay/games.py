@@ -66,6 +66,7 @@ class Fixture:
     """The whole run's seed."""
     rules: Rules
     specs: tuple[str, str]
+    """The PLAYERs, as `Spec` spells them."""
     names: tuple[str, str]
     opening: tuple[int, ...] = ()
     """The picks that are made for the players."""
@@ -116,13 +117,13 @@ def play_game(fixture: Fixture, watch: Watcher, lineup: Lineup) -> Outcome:
         start = Position(fixture.rules)
         actions = _core.random_games(start, fixture.seed, fixture.number, 1, chosen_isa())[0]
         return fixture.conclude(fixture.begin(actions[0].tolist()))
-    if any(spec.strip().lower().startswith("python:") for spec in fixture.specs):
+    if any(spec.startswith("python:") for spec in fixture.specs):
         # Users' players often draw from the global generators.
         seed = derive_seed(fixture.seed, fixture.number, "globals")
         random.seed(seed)
         np.random.seed(seed % 2**32)
     game = fixture.begin()
-    thoughts = np.zeros(10 * fixture.rules.stock, THOUGHT) if fixture.search else None
+    thoughts = np.zeros(fixture.rules.plies, THOUGHT) if fixture.search else None
     choosers: list[Chooser] = []
     forfeit = _seat(fixture, watch, choosers) or _play_out(game, choosers, watch, thoughts)
     for seat, chooser in zip(PLAYERS, choosers, strict=False):

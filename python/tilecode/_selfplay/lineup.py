@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 
 from tilecode._selfplay.players import Chooser, describe_error, load_player
+from tilecode._selfplay.spec import Spec
 
 
 class Lineup:
@@ -28,7 +29,7 @@ class Lineup:
         """Raise TilecodeError if the PLAYER does not load, and learn whether it is one object."""
         chooser = load_player(spec)
         try:
-            if spec.strip().lower().startswith("python:") and hasattr(chooser, "close"):
+            if Spec.from_text(spec).kind == "python" and hasattr(chooser, "close"):
                 if (again := load_player(spec)) is chooser:
                     self._lasting[id(chooser)] = chooser
                 self.dismiss(again)

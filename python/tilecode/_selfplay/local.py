@@ -10,7 +10,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 
 from tilecode._selfplay.backlog import Backlog, ShardSize
-from tilecode._selfplay.pool import Pool
+from tilecode._selfplay.pool import Pool, core_count
 from tilecode._selfplay.progress import Progress
 from tilecode._selfplay.settings import Settings
 from tilecode._selfplay.shard import Shard, ShardEncoder
@@ -64,12 +64,12 @@ def _on_threads(job: Job, keep: Callable[[Shard], None]) -> None:
         encoder.play_at_random(len(numbers), lambda: abandoned.is_set() or job.stop())
         return encoder.finish()
 
-    backlog = Backlog(job.missing)
+    backlog, count = Backlog(job.missing), min(job.workers, core_count())
     running: deque[Future[Shard]] = deque()
-    with ThreadPoolExecutor(job.workers) as threads:
+    with ThreadPoolExecutor(count) as threads:
         try:
             while True:
-                while backlog and len(running) <= job.workers and not job.stop():
+                while backlog and len(running) <= count and not job.stop():
                     running.append(threads.submit(make, backlog.take(job.size.games)))
                 if not running:
                     return

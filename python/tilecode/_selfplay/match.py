@@ -21,10 +21,11 @@ from tilecode._rules import PRESETS, Rules
 from tilecode._selfplay import DEFAULT_TIMEOUT
 from tilecode._selfplay.games import Fixture, Outcome
 from tilecode._selfplay.interrupts import CtrlC, Interrupted
-from tilecode._selfplay.output import RecordFile
+from tilecode._selfplay.output import open_records
 from tilecode._selfplay.players import RandomChooser, derive_seed
 from tilecode._selfplay.pool import Pool, worker_count
 from tilecode._selfplay.ratings import Estimate, Sprt
+from tilecode._selfplay.spec import Spec
 
 MAX_PLAYERS = 100
 
@@ -189,13 +190,13 @@ def play_match(
     raises Interrupted, whose `result` is the Match so far. The first player's score is
     `play_match(["level:2", "random"]).players["level:2"].overall.score`.
     """
-    if isinstance(players, str) or not 2 <= len(players) <= MAX_PLAYERS:
-        raise TilecodeError(f"a match needs from 2 to {MAX_PLAYERS} PLAYERs")
+    if not 2 <= len(players) <= MAX_PLAYERS:
+        raise TilecodeError(f"a match needs from 2 to {MAX_PLAYERS} PLAYERs, not {len(players)}")
     if sprt and len(players) != 2:
         raise TilecodeError(f"an SPRT compares two PLAYERs, not {len(players)}")
     numbers = range(match_length(len(players), whole_number("games", games, 1, MAX_GAMES)))
     schedule = RoundRobin(
-        tuple(instance("a PLAYER", spec, str) for spec in players),
+        tuple(str(Spec.from_text(spec)) for spec in players),
         whole_number("seed", seed, 0, MAX_SEED),
         instance("rules", rules, Rules),
         own_picks,
@@ -206,7 +207,7 @@ def play_match(
     with CtrlC() as stop, Pool(schedule, workers, timeout, stop) as pool, ExitStack() as stack:
         file = None
         if out is not None and not stop():
-            file = stack.enter_context(RecordFile(out, overwrite))
+            file = stack.enter_context(open_records(out, overwrite, stop))
         # Games count in order of number, so where an SPRT stops does not depend on the workers.
         for outcome in pool.outcomes([numbers]):
             if file:

@@ -1,16 +1,41 @@
-"""The `.tcg` file that a run writes."""
+"""Where a run writes its records: a `.tcg` file, or standard output."""
 
 from __future__ import annotations
 
 import os
-from contextlib import suppress
+import select
+import sys
+from abc import abstractmethod
+from collections.abc import Callable
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 
 from tilecode._core import TilecodeError
 
+STANDARD_OUTPUT = "-"
 
-class RecordFile:
-    """A context that appends games as they finish. The file always holds whole games."""
+_PIECE = 512  # A pipe that has any room takes this many bytes without blocking, by POSIX.
+_PATIENCE = 0.1
+
+
+class Records(AbstractContextManager["Records"]):
+    """A context that takes games as they finish."""
+
+    @abstractmethod
+    def add(self, number: int, record: str) -> None: ...
+
+    def __exit__(self, *_: object) -> None:
+        pass
+
+
+def open_records(
+    path: str | os.PathLike[str], overwrite: bool, stop: Callable[[], bool]
+) -> Records:
+    return RecordStream(stop) if os.fspath(path) == STANDARD_OUTPUT else RecordFile(path, overwrite)
+
+
+class RecordFile(Records):
+    """A file that always holds whole games."""
 
     def __init__(
         self, path: str | os.PathLike[str], overwrite: bool, how_to_replace: str = "--force"
@@ -28,15 +53,11 @@ class RecordFile:
             cause = "it is a folder" if self._path.is_dir() else error.strerror
             raise TilecodeError(f"cannot write {self._path}: {cause}") from None
 
-    def __enter__(self) -> RecordFile:
-        return self
-
     def __exit__(self, *_: object) -> None:
         self._file.close()
 
     def add(self, number: int, record: str) -> None:
-        text = ("\n" if self._length else "") + record
-        data = text.encode(errors="backslashreplace")
+        data = _encoded(record, is_first=not self._length)
         try:
             written = 0
             while written < len(data):
@@ -49,3 +70,24 @@ class RecordFile:
                 f"it holds the games before game {number}"
             ) from None
         self._length += len(data)
+
+
+class RecordStream(Records):
+    """Standard output. A reader that is not reading cannot hold up Ctrl-C."""
+
+    def __init__(self, stop: Callable[[], bool]) -> None:
+        if sys.stdout is None:
+            raise TilecodeError("standard output is closed")
+        self._descriptor, self._stop, self._is_first = sys.stdout.fileno(), stop, True
+
+    def add(self, number: int, record: str) -> None:
+        data, self._is_first = _encoded(record, self._is_first), False
+        while data:
+            if sys.platform == "win32" or select.select([], [self._descriptor], [], _PATIENCE)[1]:
+                data = data[os.write(self._descriptor, data[:_PIECE]) :]
+            elif self._stop():
+                raise KeyboardInterrupt
+
+
+def _encoded(record: str, is_first: bool) -> bytes:
+    return (record if is_first else "\n" + record).encode(errors="backslashreplace")

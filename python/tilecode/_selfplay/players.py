@@ -5,25 +5,20 @@ from __future__ import annotations
 import hashlib
 import importlib
 import inspect
-import re
 import sys
 from dataclasses import dataclass
 from functools import reduce
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Protocol, cast
+from typing import Any, Protocol, cast
 
-from tilecode._checks import MAX_SEED, instance, whole_number
-from tilecode._core import IllegalMoveError, NotationError, TilecodeError
+from tilecode._checks import MAX_SEED, whole_number
+from tilecode._core import IllegalMoveError, TilecodeError
+from tilecode._machine.machine import Machine
 from tilecode._move import MOVES, Move, MoveLike
 from tilecode._position import Position
 from tilecode._selfplay import DEFAULT_TIMEOUT
-
-if TYPE_CHECKING:
-    from tilecode import Machine
-
-FORMS = "random, level:N, level:N@SECONDS, python:MODULE:NAME or engine:COMMAND"
-MAX_SECONDS = 86_400
-_SECONDS = r"(?:@([0-9]*\.?[0-9]+)s?)?"
+from tilecode._selfplay.names import for_the_system
+from tilecode._selfplay.spec import Spec
 
 
 class Chooser(Protocol):
@@ -71,28 +66,21 @@ def load_player(spec: str, seed: int = 0, timeout: float = DEFAULT_TIMEOUT) -> C
     True
     """
     seed = whole_number("seed", seed, 0, MAX_SEED)
-    kind, colon, rest = instance("a PLAYER", spec, str).strip().partition(":")
-    match kind.lower():
-        case "random" if not colon:
+    parsed = Spec.from_text(spec)
+    match parsed.kind:
+        case "random":
             return RandomChooser(seed)
         case "level":
-            return _load_machine(rest, seed)
+            machine = Machine(level=int(parsed.target), seed=seed)
+            return machine if parsed.seconds is None else TimedChooser(machine, parsed.seconds)
         case "python":
-            return _load_python(rest, seed)
-        case word if word.partition("@")[0] == "engine":
-            return _load_engine(word, rest, seed, timeout)
-    raise NotationError(f"{spec[:60]!r} is not a PLAYER; use {FORMS}")
+            return _load_python(parsed, seed)
+    return _load_engine(parsed, seed, timeout)
 
 
 def thinking_time(spec: str) -> float:
-    """The seconds that a PLAYER which loads is meant to spend on a move; 0 if it does not say."""
-    kind = spec.strip().lower().partition(":")[0]
-    if kind.startswith("engine@"):
-        return _engine_seconds(kind) or 0.0
-    if kind != "level":
-        return 0.0
-    player = load_player(spec)
-    return player.seconds if isinstance(player, TimedChooser) else 0.0
+    """The seconds that a PLAYER is meant to spend on a move; 0 if it does not say."""
+    return Spec.from_text(spec).seconds or 0.0
 
 
 def describe_error(error: BaseException) -> str:
@@ -101,62 +89,23 @@ def describe_error(error: BaseException) -> str:
     return f"{type(error).__name__}: {text}" if text else type(error).__name__
 
 
-def _load_machine(text: str, seed: int) -> Chooser:
-    from tilecode import Machine
-
-    found = re.fullmatch(rf"([0-9]{{1,9}}){_SECONDS}", text)
-    if not found:
-        raise NotationError(
-            f"{'level:' + text[:60]!r} is not a PLAYER; write level:3, or level:8@0.2 for 0.2 "
-            "seconds a move"
-        )
-    machine = Machine(level=int(found[1]), seed=seed)
-    return machine if found[2] is None else TimedChooser(machine, _seconds(found[2]))
-
-
-def _seconds(text: str) -> float:
-    if not 0 < float(text) <= MAX_SECONDS:
-        raise TilecodeError(
-            f"the seconds a move must be above 0 and at most {MAX_SECONDS}, not {text[:60]}"
-        )
-    return float(text)
-
-
-def _engine_seconds(kind: str) -> float | None:
-    found = re.fullmatch(f"engine{_SECONDS}", kind)
-    if not found:
-        raise NotationError(
-            f"{kind[:60]!r} does not begin a PLAYER; write engine:COMMAND, or engine@0.2:COMMAND "
-            "for 0.2 seconds a move"
-        )
-    return None if found[1] is None else _seconds(found[1])
-
-
-def _load_engine(kind: str, command: str, seed: int, timeout: float) -> Chooser:
+def _load_engine(spec: Spec, seed: int, timeout: float) -> Chooser:
     from tilecode._protocol.client import EngineChooser
 
-    seconds = _engine_seconds(kind)
     try:
-        return EngineChooser(command, seed, seconds, timeout)
+        return EngineChooser(for_the_system(spec.target), seed, spec.seconds, timeout)
     except TilecodeError as error:
-        raise type(error)(f"cannot load {kind}:{command[:200]}: {error}") from None
+        raise type(error)(f"cannot load {str(spec)[:200]}: {error}") from None
 
 
-def _load_python(text: str, seed: int) -> Chooser:
-    spec = f"python:{text[:200]}"
-    module, _, name = text.partition(":")
-    if module.endswith(".py") or not all(
-        word.isidentifier() for word in f"{module}.{name}".split(".")
-    ):
-        raise NotationError(
-            f"{spec!r} is not a PLAYER; write python:MODULE:NAME, such as python:bots:Greedy for "
-            "the class Greedy in bots.py"
-        )
+def _load_python(spec: Spec, seed: int) -> Chooser:
+    module, _, name = spec.target.partition(":")
     # As under `python -m`, which a console script is not.
     if (here := str(Path.cwd())) not in sys.path:
         sys.path.insert(0, here)
     try:
-        player: Any = reduce(getattr, name.split("."), importlib.import_module(module))
+        player: Any = importlib.import_module(for_the_system(module))
+        player = reduce(getattr, name.split("."), player)
         if isinstance(player, type) or (callable(player) and not hasattr(player, "choose")):
             player = player(seed=seed) if _takes_seed(player) else player()
     except (Exception, SystemExit) as error:

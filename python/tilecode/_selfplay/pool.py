@@ -31,12 +31,16 @@ _MAX_ATTEMPTS = 3  # At one game, when workers are lost and no player is to blam
 
 def worker_count(workers: int | None) -> int:
     """The number that was asked for, checked; or else one for each core that may be used."""
-    if workers is not None:
-        return whole_number("workers", workers, 1, MAX_WORKERS)
+    if workers is None:
+        return min(core_count(), MAX_WORKERS)
+    return whole_number("workers", workers, 1, MAX_WORKERS)
+
+
+def core_count() -> int:
     cores = os.cpu_count()
     if sys.platform == "linux":
         cores = len(os.sched_getaffinity(0))
-    return min(cores or 1, MAX_WORKERS)
+    return cores or 1
 
 
 def checked_timeout(timeout: float) -> float:
@@ -84,7 +88,7 @@ class Pool:
         with ExitStack() as stack:
             stack.callback(self.close)
             while len(self._posts) < self._size and not self.stop():
-                self._posts.append(_Post(Worker(self._schedule)))
+                self._hire()
             while not self.stop() and not any(post.is_ready for post in self._posts):
                 self._listen()
             stack.pop_all()
@@ -103,6 +107,8 @@ class Pool:
             if number not in self._finished:
                 break
             yield self._finished.pop(number)
+        if self.stop():
+            self._kill_the_busy()
         for post in self._posts:
             if post.owed:
                 post.worker.end()
@@ -110,9 +116,24 @@ class Pool:
         for number in sorted(self._finished):
             yield self._finished.pop(number)
 
+    def _hire(self) -> None:
+        try:
+            self._posts.append(_Post(Worker(self._schedule)))
+        except OSError as error:
+            raise TilecodeError(
+                f"cannot start worker {len(self._posts) + 1} of {self._size}: {error.strerror}; "
+                "ask for fewer with --workers"
+            ) from None
+
+    def _kill_the_busy(self) -> None:
+        """All at once, so that those still running do not slow the ending of each."""
+        for post in self._posts:
+            if post.owed or not post.is_ready:
+                post.worker.kill()
+
     def _assign(self) -> None:
         while len(self._posts) < self._size and (self._returned or self._unassigned):
-            self._posts.append(_Post(Worker(self._schedule)))
+            self._hire()
         for post in self._posts:
             if post.owed or not post.is_ready:
                 continue
@@ -211,10 +232,10 @@ class Pool:
         self._returned = sorted([*self._returned, *post.owed], reverse=True)
 
     def close(self) -> None:
+        self._kill_the_busy()
         for post in self._posts:
             post.worker.connection.close()
         # An idle worker now exits by itself, which lets a player's own files close properly.
         deadline = time.monotonic() + 0.5
         for post in self._posts:
-            is_idle = post.is_ready and not post.owed
-            post.worker.end(grace=max(0.0, deadline - time.monotonic()) if is_idle else 0)
+            post.worker.end(grace=max(0.0, deadline - time.monotonic()))

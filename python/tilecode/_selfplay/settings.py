@@ -60,13 +60,15 @@ class SelfPlay:
     """The schedule in which the same PLAYERs keep the same seats and make their own picks."""
 
     specs: tuple[str, str]
+    """As `Spec` spells them."""
     seed: int
     rules: Rules
     search: bool = False
     """Whether what the machine thought at each move is kept."""
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "specs", tuple(map(_canonical, self.specs)))
+        for spec in self.specs:
+            instance("a PLAYER", spec, str)
         object.__setattr__(self, "seed", whole_number("seed", self.seed, 0, MAX_SEED))
         instance("rules", self.rules, Rules)
         instance("search", self.search, bool)
@@ -77,11 +79,6 @@ class SelfPlay:
 
     def fixture(self, number: int) -> Fixture:
         return Fixture(number, self.seed, self.rules, self.specs, self.specs, search=self.search)
-
-
-def _canonical(spec: str) -> str:
-    kind, colon, rest = instance("a PLAYER", spec, str).strip().partition(":")
-    return kind.lower() + colon + rest
 
 
 class Settings(NamedTuple):

@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from tilecode import Batch, Symmetry, _core
+from tilecode import _core
+from tilecode._batch.batch import Batch
+from tilecode._batch.symmetry import Symmetry
 from tilecode._position import Position
 from tilecode._rules import Rules
 from tilecode._selfplay.folder import Folder, damaged
@@ -108,7 +110,7 @@ def _pieces(
 
 def _samples(games: pa.RecordBatch, rules: Rules, images: NDArray[np.int32]) -> _Samples:
     """`images` has what each action becomes, for each game."""
-    count, plies = len(games), _core.PICKS + 2 * rules.turns
+    count, plies = len(games), rules.plies
     played = games["actions"].flatten().to_numpy().reshape(count, plies)
     actions = np.take_along_axis(images, played, axis=1)
     start, play, positions = Position(rules), _core.play, []

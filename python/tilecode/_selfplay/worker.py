@@ -22,8 +22,12 @@ from tilecode._selfplay.games import Outcome, Schedule, play_game
 from tilecode._selfplay.interrupts import unheard_by_children
 from tilecode._selfplay.lineup import Lineup
 
+if sys.platform == "linux":
+    import fcntl
+
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection
+    from multiprocessing.process import BaseProcess
 
 # The log: the game's number, the seat whose code is running, a count of actions, and the actions.
 _NUMBER, _SEAT, _COUNT, _ACTIONS = range(4)
@@ -91,13 +95,17 @@ class Worker:
             -signal.SIGTERM,
         )
 
-    def end(self, grace: float = 0) -> str:
-        """End the process and any that it started, after `grace` seconds. Says how it ended."""
-        self._process.join(grace)
+    def kill(self) -> None:
+        """Have the process end now, with any that it started."""
         if sys.platform != "win32" and self._process.pid:
             with suppress(OSError):  # It has no group yet, or the group is empty.
                 os.killpg(self._process.pid, signal.SIGKILL)
         self._process.kill()
+
+    def end(self, grace: float = 0) -> str:
+        """Kill the process after `grace` seconds, and wait for it. Says how it ended."""
+        self._process.join(grace)
+        self.kill()
         self._process.join()
         status = self._process.exitcode or 0
         with suppress(ValueError):
@@ -151,12 +159,18 @@ def _detach() -> None:
     with suppress(OSError):
         os.dup2(2, 1)
     sys.stdout = sys.stderr
-    threading.Thread(target=_follow_parent, daemon=True).start()
-
-
-def _follow_parent() -> None:
     parent = multiprocessing.parent_process()
     assert parent is not None
+    if sys.platform == "linux":
+        # The kernel kills the group when the parent's end of this pipe closes. Unlike the thread
+        # below, that needs no GIL, which a player's native code may never give up.
+        fcntl.fcntl(parent.sentinel, fcntl.F_SETOWN, -os.getpid())
+        fcntl.fcntl(parent.sentinel, fcntl.F_SETSIG, signal.SIGKILL)
+        fcntl.fcntl(parent.sentinel, fcntl.F_SETFL, os.O_ASYNC)
+    threading.Thread(target=_follow, args=[parent], daemon=True).start()
+
+
+def _follow(parent: BaseProcess) -> None:
     parent.join()
     if sys.platform != "win32":
         os.killpg(0, signal.SIGKILL)
