@@ -1,6 +1,6 @@
 """Reads a folder that `tilecode selfplay` wrote: as games, as training batches, or into records.
 
-It needs the `parquet` extra. docs/selfplay.md has examples.
+It needs the `parquet` extra. docs/dataset.md has examples.
 """
 
 # ruff: noqa: E402
@@ -36,7 +36,7 @@ class Dataset:
     __slots__ = ("_folder",)
 
     def __init__(self, folder: str | os.PathLike[str]) -> None:
-        self._folder = open_folder(folder)
+        self._folder = open_folder(Path(folder).absolute())
 
     @property
     def path(self) -> Path:
@@ -105,9 +105,11 @@ class Dataset:
         overwrite: bool = False,
     ) -> int:
         """Write the games as a `.tcg` file, and return how many there were."""
-        games, count = self.games(numbers), 0
+        selection, count = select(self._folder, numbers), 0
+        for shard, _ in selection:  # Before the file is made or replaced.
+            shard.verify()
         with RecordFile(path, overwrite, how_to_replace="overwrite=True") as file:
-            for game in games:
+            for game in replayed(self._folder, selection):
                 file.add(int(game.tags["Game"]), game.record())
                 count += 1
         return count

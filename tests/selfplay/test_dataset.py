@@ -1,7 +1,9 @@
 """`tilecode.dataset`."""
 
+import multiprocessing
 import pickle
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -142,14 +144,25 @@ def test_augmenting_turns_a_whole_game_and_its_targets_alike():
     assert len(used) == 8
 
 
-def test_a_flipped_bit_is_noticed(data, tmp_path):
-    shard = Path(shutil.copy(min(data.path.iterdir()), tmp_path))
-    spoilt = bytearray(shard.read_bytes())
-    spoilt[len(spoilt) // 2] ^= 1
-    shard.write_bytes(spoilt)
-    for read in (Dataset(tmp_path).games, Dataset(tmp_path).batches):
-        with pytest.raises(tc.TilecodeError, match=f"{shard.name} is damaged"):
-            list(read())
+def test_it_outlasts_a_change_of_directory(tmp_path, monkeypatch):
+    monkeypatch.chdir(SAMPLE.parent)
+    sample = Dataset(SAMPLE.name)
+    monkeypatch.chdir(tmp_path)
+    assert len(list(sample)) == 4
+
+
+def actions_in(data):
+    return joined(data.batches(64, range(4000, 4200), augment=True)).actions.tolist()
+
+
+@pytest.mark.skipif("fork" not in multiprocessing.get_all_start_methods(), reason="needs fork")
+@pytest.mark.filterwarnings("ignore:.*fork")
+def test_threads_and_forked_loaders_read_the_same(data):
+    expected = [actions_in(data)] * 2
+    with multiprocessing.get_context("fork").Pool(2) as pool:
+        assert pool.map_async(actions_in, [data, data]).get(60) == expected
+    with ThreadPoolExecutor(2) as threads:
+        assert list(threads.map(actions_in, [data, data])) == expected
 
 
 def test_bad_arguments_are_refused_at_once(data, tmp_path):

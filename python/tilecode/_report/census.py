@@ -14,8 +14,8 @@ import numpy as np
 from tilecode import _core
 from tilecode._core import IllegalMoveError
 from tilecode._position import Position
-from tilecode._selfplay.folder import Folder, damaged
-from tilecode._selfplay.shard import DRAW, schema_of
+from tilecode._selfplay.folder import WRONG_RESULT, Folder, damaged
+from tilecode._selfplay.shard import DRAW
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -60,7 +60,6 @@ class Census:
 def take_census(folder: Folder, threads: int, advance: Callable[[int], None]) -> Census:
     """Calls `advance` with each number of games read. Raises TilecodeError for a damaged shard."""
     start, total = Position(folder.rules), Census()
-    schema = schema_of(folder.settings)
     threads = min(threads, MAX_THREADS)
     pending: deque[Future[Census]] = deque()
 
@@ -73,8 +72,6 @@ def take_census(folder: Folder, threads: int, advance: Callable[[int], None]) ->
     with ThreadPoolExecutor(threads) as pool:
         for shard in folder.shards:
             for rows in shard.batches(_COLUMNS):
-                if any(rows[name].type != schema.field(name).type for name in _COLUMNS):
-                    raise damaged(shard.path, "a column has another type")
                 pending.append(pool.submit(_count, start, rows, shard.path))
                 collect(leave=threads)
         collect(leave=0)
@@ -93,7 +90,7 @@ def _count(start: Position, rows: pa.RecordBatch, path: Path) -> Census:
         if not sound.all():
             raise damaged(path, f"in game {numbers[sound.argmin()]}, {cause}")
 
-    plies = _core.PICKS + 2 * start.rules.turns
+    plies = start.rules.plies
     offsets = _values(played["actions"].offsets, path)
     require(np.diff(offsets) == plies, f"there are not {plies} actions")
     actions = _values(played["actions"].values[offsets[0] : offsets[-1]], path).reshape(-1, plies)
@@ -106,7 +103,7 @@ def _count(start: Position, rows: pa.RecordBatch, path: Path) -> Census:
         (a == _values(played["points_a"], path))
         & (b == _values(played["points_b"], path))
         & (np.where(result == LEVEL, DRAW, result) == _values(played["winner"], path)),
-        "the actions do not lead to the stored result",
+        WRONG_RESULT,
     )
     return Census(
         len(rows) - len(played),

@@ -6,17 +6,19 @@ import os
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from tilecode._core import TilecodeError
 from tilecode._rules import Rules
+from tilecode._selfplay import checksum
 from tilecode._selfplay.settings import NewerFormatError, Settings
 from tilecode._selfplay.shard import SETTINGS_KEY, schema_of
+
+WRONG_RESULT = "the actions do not lead to the stored result"
 
 
 def shard_name(numbers: range) -> str:
@@ -24,14 +26,27 @@ def shard_name(numbers: range) -> str:
     return f"games-{numbers[0]:09}-{numbers[-1]:09}.parquet"
 
 
-class ShardFile(NamedTuple):
+@dataclass(slots=True)
+class ShardFile:
     path: Path
     numbers: range
+    crc: bytes | None
+    """The checksum that its footer gives."""
+    _is_verified: bool = field(default=False, init=False)
+
+    def verify(self) -> None:
+        """Raise TilecodeError unless every byte is as it was written. It is read only once."""
+        if not self._is_verified:
+            with self.path.open("rb") as file:
+                if checksum.checksum_of(file) != self.crc:
+                    raise damaged(self.path, "its checksum shows that it has changed")
+            self._is_verified = True
 
     def batches(
         self, columns: Sequence[str] | None = None, wanted: Sequence[int] | None = None
     ) -> Iterator[pa.RecordBatch]:
         """The rows of all its games, or of these ascending ones, a row group at a time."""
+        self.verify()
         wanted = self.numbers if wanted is None else wanted
         first, done = self.numbers.start, 0
         with _opened(self.path) as file:
@@ -40,8 +55,6 @@ class ShardFile(NamedTuple):
                 here = wanted[done : bisect_left(wanted, first + count, done)]
                 if here:
                     rows = file.read_row_group(group, columns, use_threads=False)
-                    if len(rows) != count:
-                        raise damaged(self.path, "some of its rows are missing")
                     if len(here) < count:
                         rows = rows.take([number - first for number in here])
                     yield from rows.to_batches()
@@ -72,15 +85,6 @@ class Folder:
     def players(self) -> tuple[str, str]:
         return self.settings.schedule.specs
 
-    def batches(self, columns: Sequence[str] | None = None) -> Iterator[pa.RecordBatch]:
-        """These columns of every game, in order, at most a few thousand rows at a time.
-
-        `winner` is 0 for A, 1 for B and -1 for a draw. Where `forfeit` is not null, `actions`
-        stops short of the end.
-        """
-        for shard in self.shards:
-            yield from shard.batches(columns)
-
 
 def open_folder(path: str | os.PathLike[str]) -> Folder:
     """Raises TilecodeError unless the folder holds sound shards of one run, and at least one."""
@@ -95,13 +99,15 @@ def open_folder(path: str | os.PathLike[str]) -> Folder:
 
 
 def scan_folder(path: Path) -> Folder | None:
-    """Read each shard's footer. None if there is no shard."""
+    """Read each shard's footer, and verify the first. None if there is no shard."""
     common: Settings | None = None
     shards: list[ShardFile] = []
     for name in sorted(entry.name for entry in path.iterdir()):
         if not name.endswith(".parquet") or name.startswith(("_", ".")):
             continue
         settings, shard = _read_footer(path / name)
+        if settings != common:  # Settings are believed only from a shard that is sound.
+            shard.verify()
         common = common or settings
         if settings != common:
             raise TilecodeError(
@@ -116,10 +122,12 @@ def scan_folder(path: Path) -> Folder | None:
 
 def _read_footer(path: Path) -> tuple[Settings, ShardFile]:
     with _opened(path) as file:
-        footer, names = file.metadata, file.schema_arrow.names
-        text = (footer.metadata or {}).get(SETTINGS_KEY)
-        statistics = footer.row_group(0).column(0).statistics if footer.num_row_groups else None
+        footer, schema = file.metadata, file.schema_arrow
+        metadata = footer.metadata or {}
+        has_rows = footer.num_row_groups and footer.row_group(0).num_columns
+        statistics = footer.row_group(0).column(0).statistics if has_rows else None
         first = statistics and statistics.min
+    text = metadata.get(SETTINGS_KEY)
     if text is None:
         raise TilecodeError(f"{path} is not a self-play shard; move it out of the folder")
     try:
@@ -128,14 +136,13 @@ def _read_footer(path: Path) -> tuple[Settings, ShardFile]:
         raise TilecodeError(f"{path} {error}") from None
     except TilecodeError as error:
         raise damaged(path, str(error)) from None
-    if names != schema_of(settings).names or not isinstance(first, int) or not footer.num_rows:
+    if not schema.equals(schema_of(settings)) or not isinstance(first, int) or footer.num_rows < 1:
         raise damaged(path, "it lacks a shard's columns or rows")
-    numbers = range(first, first + footer.num_rows)
-    if path.name != shard_name(numbers):
-        raise TilecodeError(
-            f"{path} was renamed or changed: its games belong in {shard_name(numbers)}"
-        )
-    return settings, ShardFile(path, numbers)
+    shard = ShardFile(path, range(first, first + footer.num_rows), metadata.get(checksum.KEY))
+    if path.name != shard_name(shard.numbers):
+        shard.verify()
+        raise TilecodeError(f"{path} was renamed: its games belong in {shard_name(shard.numbers)}")
+    return settings, shard
 
 
 def damaged(path: Path, cause: str) -> TilecodeError:

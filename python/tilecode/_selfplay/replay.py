@@ -11,8 +11,9 @@ from tilecode._checks import whole_number
 from tilecode._core import TilecodeError
 from tilecode._game import Game
 from tilecode._pieces import Player
-from tilecode._selfplay.folder import Folder, ShardFile, damaged
+from tilecode._selfplay.folder import WRONG_RESULT, Folder, ShardFile, damaged
 from tilecode._selfplay.games import Forfeit
+from tilecode._selfplay.shard import DRAW
 
 Selection = list[tuple[ShardFile, Sequence[int]]]
 """Shards, each with the games that are wanted from it, ascending."""
@@ -52,6 +53,8 @@ def replayed(folder: Folder, selection: Selection) -> Iterator[Game]:
                     game = folder.settings.schedule.fixture(number).begin(actions)
                     if lost:
                         lost.end(game)
-                except ValueError as error:
+                    if not game.is_over or game.winner != (None if winner == DRAW else winner):
+                        raise ValueError(WRONG_RESULT)
+                except (ValueError, TypeError) as error:
                     raise damaged(shard.path, f"in game {number}, {error}") from None
                 yield game

@@ -1,4 +1,4 @@
-"""Encodes consecutive games as one Parquet file, in memory. docs/selfplay.md has the format."""
+"""Encodes consecutive games as one Parquet file, in memory. docs/dataset.md has the format."""
 
 from __future__ import annotations
 
@@ -14,6 +14,7 @@ import pyarrow.parquet as pq
 from tilecode import _core
 from tilecode._isa import chosen_isa
 from tilecode._position import Position
+from tilecode._selfplay import checksum
 from tilecode._selfplay.games import Outcome
 from tilecode._selfplay.settings import Settings
 from tilecode._selfplay.thoughts import CANDIDATE, THOUGHT
@@ -124,9 +125,11 @@ class ShardEncoder:
             self._convert()
         if self._groups:
             self._write_group()
+        self._writer.add_key_value_metadata({checksum.KEY: checksum.BLANK})
         self._writer.close()
+        data = checksum.sealed(self._sink.getvalue().to_pybytes())
         self._totals.seconds = time.perf_counter() - self._began
-        return Shard(self.numbers, self._sink.getvalue().to_pybytes(), self._totals)
+        return Shard(self.numbers, data, self._totals)
 
     def _convert(self) -> None:
         games, self._waiting = self._waiting, []

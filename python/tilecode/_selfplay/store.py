@@ -131,6 +131,8 @@ class Store:
                 f"{folder.settings.differences(self._settings)}. Use the same, or another folder"
             )
         else:
+            for shard in folder.shards:
+                shard.verify()
             self._held = [shard.numbers for shard in folder.shards]
 
 
