@@ -75,13 +75,6 @@ def encode(game: Game, random_picks: RandomPicks | None = None) -> str:
     return _wrap(VERSION, bytes([flags, len(moves), *since.values()]) + opening + digits)
 
 
-def mentions_code(text: str) -> bool:
-    """Whether the text seems meant as a game code, whole or damaged."""
-    words = _words(text)
-    starts = _starts("".join(words), _boundaries(words))
-    return bool(starts) or any(len(word) == _GROUP and not word.isalpha() for word in words)
-
-
 def decode(text: str) -> Coded:
     """Read the code in a text, whatever its case, line breaks, punctuation and surrounding words.
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 import secrets
 from threading import Event
 from typing import TypeVar, cast, get_args
@@ -28,6 +29,10 @@ from tilecode._web.views import Json
 T = TypeVar("T", int, str)
 
 MACHINES = ("1", "2", "3", "4", "5", "6", "7", "8", "bot")
+
+_TAG_LINE = re.compile(r"^\W?\[\w+ +[\"'\u2018\u201c]", re.MULTILINE)
+# Its head, however it is spaced, or two of its groups if the head is lost.
+_PIECE_OF_CODE = re.compile(r"(?<![A-Z0-9])T\W*C\W*[1-9IL]|\w{12}-\w{12}", re.IGNORECASE | re.ASCII)
 
 
 async def _read_bytes(request: Request, content_type: str) -> bytes:
@@ -68,7 +73,7 @@ def is_code(text: str) -> bool:
     try:
         next(parse_games(text), None)
     except TilecodeError:
-        return _gamecode.mentions_code(text)
+        return not _TAG_LINE.search(text) and bool(_PIECE_OF_CODE.search(text))
     return False
 
 
