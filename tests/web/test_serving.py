@@ -2,6 +2,7 @@
 
 import asyncio
 import signal
+import socket
 import subprocess
 import sys
 import threading
@@ -9,6 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from http.client import HTTPConnection
 
+import httpx
 import pytest
 from served import Server, next_update, random_game
 
@@ -37,13 +39,29 @@ def test_ctrl_c_ends_the_server_with_a_page_a_review_and_half_a_request(tmp_path
         game = server.new_game("screen", record=random_game(rules="standard").record())
         slow = HTTPConnection("127.0.0.1", server.port)
         headers = {"Content-Type": "application/json", "Content-Length": "99"}
-        with closing(slow), game.follow() as socket:
+        with closing(slow), game.follow() as page:
             slow.request("POST", "/api/games", "{", headers)
             pool.submit(game.post, "review")
-            while not next_update(socket)["view"]["reviewed"]:
+            while not next_update(page)["view"]["reviewed"]:
                 pass
             server.process.send_signal(signal.SIGINT)
             assert server.process.wait(60) == 130
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it needs a POSIX shell")
+def test_a_background_job_without_standard_output_serves_until_ctrl_c(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    command = ["sh", "-c", 'trap "" INT; exec "$@" >&-', "sh", sys.executable, "-m", "tilecode"]
+    command += ["play", "--no-browser", "--port", str(port), "--data", str(tmp_path)]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            process.stderr.readline()
+            assert httpx.get(f"http://127.0.0.1:{port}/", timeout=60, trust_env=False).is_success
+            process.send_signal(signal.SIGINT)
+            assert process.wait(60) == 130
+        finally:
+            process.kill()
 
 
 def test_games_are_kept_in_a_folder_with_any_name_in_an_ascii_locale(tmp_path, monkeypatch):

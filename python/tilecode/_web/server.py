@@ -11,6 +11,7 @@ import threading
 import webbrowser
 from contextlib import closing, nullcontext
 from pathlib import Path
+from typing import NoReturn
 
 import platformdirs
 import uvicorn
@@ -29,6 +30,7 @@ class _Server(uvicorn.Server):
         config = uvicorn.Config(
             create_app(lobby, site),
             log_level="warning",
+            use_colors=False,  # Else it asks standard output, which may be closed.
             access_log=False,  # Paths hold the secrets of links.
             lifespan="off",
             proxy_headers=False,
@@ -82,7 +84,7 @@ def serve(
     data: Path | None,
     opponent: str | None,
     open_browser: bool,
-) -> None:
+) -> NoReturn:
     """Serve until interrupted. The host's address is the one line on standard output."""
     public = None if public_url is None else read_public_url(public_url)
     folder = data or platformdirs.user_data_path("tilecode", appauthor=False)
@@ -107,3 +109,4 @@ def serve(
         if open_browser:  # On a thread, because opening a text-mode browser blocks.
             threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
         _Server(Lobby(store, bot), site).run([listener])
+    raise KeyboardInterrupt  # Uvicorn's own repeat of the signal is ignored in a background job.

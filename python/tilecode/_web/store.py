@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import os
 import sqlite3
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -92,11 +93,14 @@ def _open(path: Path) -> sqlite3.Connection:
     is_new = path.stat().st_size == 0
     if not is_new:
         _inspect(path)
+    # SQLite would first make a read-only log, which refuses writes even once the file is mended.
+    if not os.access(path, os.W_OK):
+        raise TilecodeError("it is read-only")
     with ExitStack() as on_failure:
         db = on_failure.enter_context(closing(_connect(path, "mode=rw")))
         if is_new:
             db.executescript(_SCHEMA.replace(":key", f"'{new_token()}'"))
-        db.execute("DELETE FROM host WHERE 0")  # Fails now if the file is read-only or locked.
+        db.execute("DELETE FROM host WHERE 0")  # Fails now, not at a move, if it cannot write.
         db.execute("PRAGMA journal_mode = WAL")
         db.execute("PRAGMA synchronous = FULL")
         on_failure.pop_all()
