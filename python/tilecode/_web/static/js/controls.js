@@ -7,7 +7,16 @@ import { openNewGame } from "./new-game.js";
 import { openReview } from "./review.js";
 import { openSend } from "./send.js";
 import { act, openGame } from "./session.js";
-import { canMove, changed, isLookingBack, isMyMove, result, SEATS, state } from "./state.js";
+import {
+  canMove,
+  changed,
+  isLookingBack,
+  isMyMove,
+  mySeat,
+  result,
+  SEATS,
+  state,
+} from "./state.js";
 import { describeTile, drawTile, illustrated, turnsOf } from "./tiles.js";
 
 const turns = [0, 1, 2, 3].map((turn) =>
@@ -74,8 +83,7 @@ function drawResult() {
   set(byId("result"), { hidden: !ending || Boolean(state.refutation) });
   if (!view || !ending) return;
   const { winner, why } = ending;
-  const mine = view.seats.length === 1 ? view.seats[0] : null;
-  const headline = !winner ? "DRAW" : winner === mine ? "YOU WIN" : `${winner} WINS`;
+  const headline = !winner ? "DRAW" : winner === mySeat() ? "YOU WIN" : `${winner} WINS`;
   set(byId("result"), { class: `of-${winner}`, "data-past": isLookingBack() });
   write(byId("headline"), headline);
   write(byId("why"), why);

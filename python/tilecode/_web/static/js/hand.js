@@ -4,7 +4,16 @@ import { sentence } from "./api.js";
 import { announce } from "./dom.js";
 import { catchUp, stepForward } from "./playback.js";
 import { act, send } from "./session.js";
-import { canMove, changed, isLookingBack, isMyMove, isNow, notify, state } from "./state.js";
+import {
+  canMove,
+  changed,
+  isLookingBack,
+  isMyMove,
+  isNow,
+  mySeat,
+  notify,
+  state,
+} from "./state.js";
 import { describeTile, turnsOf } from "./tiles.js";
 
 /** @import {Seat} from "./types.js" */
@@ -20,18 +29,17 @@ export function readyHand() {
   readyFor = now;
   Object.assign(hand, { square: null, slot: null, isPatch: false });
   state.preview = null;
-  if (view.seats.length === 1) hand.colour = view.seats[0];
+  hand.colour = mySeat() ?? view.mover ?? hand.colour;
   if (!view.mover || !isMyMove()) return;
   const stock = view.state.stocks[view.mover];
   const shape = stock[hand.shape] ? hand.shape : Object.keys(stock).find((one) => stock[one]);
   if (shape && shape !== hand.shape) Object.assign(hand, { shape, turn: 0 });
-  hand.colour = view.mover;
 }
 
 /** The hand's tile as it would go on the BOARD. */
 export function tileToPlace() {
   const { view, hand } = state;
-  const seat = view?.seats.length === 1 ? view.seats[0] : (view?.mover ?? "A");
+  const seat = mySeat() ?? view?.mover ?? "A";
   return `${seat}${hand.shape}${hand.turn}`;
 }
 

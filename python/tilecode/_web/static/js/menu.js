@@ -4,7 +4,7 @@ import { announce, byId, closeDialogs, field, onPress, set, showDialog } from ".
 import { openNewGame } from "./new-game.js";
 import { recall, remember } from "./preferences.js";
 import { act } from "./session.js";
-import { server, state } from "./state.js";
+import { mySeat, server, state } from "./state.js";
 
 const themes = [...byId("themes").querySelectorAll("input")];
 
@@ -42,12 +42,11 @@ field("shortcuts").addEventListener("change", () => {
 field("menu-name").addEventListener("change", () => {
   const name = field("menu-name").value;
   remember("name", name);
-  if (state.view?.seats.length === 1) act("name", { name });
+  if (mySeat()) act("name", { name });
 });
 
 onPress(byId("resign"), () => {
-  const seats = state.view?.seats ?? [];
-  byId("resigner").textContent = seats.length === 1 ? seats[0] : (state.view?.mover ?? "");
+  byId("resigner").textContent = mySeat() ?? state.view?.mover ?? "";
   showDialog("resign-dialog");
 });
 onPress(byId("really-resign"), () => {

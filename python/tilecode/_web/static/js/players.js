@@ -2,7 +2,7 @@
 
 import { byId, fill, html, onPress, set, write } from "./dom.js";
 import { chooseShape, handFor } from "./hand.js";
-import { canMove, counted, isNow, SEATS, snapshot, state } from "./state.js";
+import { canMove, counted, isNow, mySeat, SEATS, snapshot, state } from "./state.js";
 import { drawTile, SHAPES } from "./tiles.js";
 
 /** @import {Seat} from "./types.js" */
@@ -10,7 +10,7 @@ import { drawTile, SHAPES } from "./tiles.js";
 /** The name is isolated, so that one written from right to left moves nothing beside it. */
 function drawName(/** @type {Seat} */ seat) {
   const name = state.view?.players[seat].name;
-  const mine = state.view?.seats.length === 1 ? state.view.seats[0] : null;
+  const mine = mySeat();
   if (!name) return [mine === seat ? "You" : mine ? "Your friend" : `Player ${seat}`];
   return [html("bdi", { title: name }, name), mine === seat && html("small", {}, " (you)")];
 }

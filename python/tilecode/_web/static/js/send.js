@@ -1,12 +1,22 @@
 /** SEND THIS TO YOUR FRIEND: links to the live game, and the game code. */
 
 import { request } from "./api.js";
-import { announce, byId, closeDialogs, dialog, field, fill, html, onPress } from "./dom.js";
-import { set, showDialog } from "./dom.js";
+import {
+  announce,
+  byId,
+  closeDialogs,
+  dialog,
+  field,
+  html,
+  onPress,
+  set,
+  showDialog,
+  write,
+} from "./dom.js";
 import { attempt, onSubmit } from "./forms.js";
 import { recall } from "./preferences.js";
 import { startGame } from "./session.js";
-import { isMyMove, notify, server, state } from "./state.js";
+import { isMyMove, mySeat, notify, server, state } from "./state.js";
 
 /** The version of the game that the dialog's code holds. */
 let coded = "";
@@ -62,7 +72,7 @@ onSubmit("reply-form", () =>
 onPress(byId("invite"), () =>
   attempt("send-dialog", async () => {
     const { view, link } = state;
-    const seat = view?.seats.length === 1 ? view.seats[0] : "mover";
+    const seat = mySeat() ?? "mover";
     const code = view && !view.result ? await request(`games/${link}/code`) : {};
     await startGame({ mode: "friend", seat, name: recall("name"), ...code });
     openSend();
@@ -92,9 +102,9 @@ export function drawSend() {
   }
   set(byId("invite"), { hidden: isLive });
   const invitation = view && !view.result ? "PLAY ON FROM HERE" : "START A LIVE GAME";
-  fill(byId("invite"), invitation, () => [`${invitation} WITH A FRIEND`]);
+  write(byId("invite"), `${invitation} WITH A FRIEND`);
   set(byId("code-row"), { hidden: !view });
-  set(byId("move-first"), { hidden: !isMyMove() || view?.seats.length !== 1 });
+  set(byId("move-first"), { hidden: !isMyMove() || !mySeat() });
   if (view && coded !== `${link} ${view.version}`) fetchCode();
 }
 

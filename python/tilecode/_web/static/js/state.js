@@ -93,6 +93,9 @@ export const isNow = () => !state.refutation && state.cursor === state.frames.le
 
 export const isLookingBack = () => Boolean(state.refutation) || state.cursor < state.live;
 
+/** The one seat that this page holds: none for a watcher, or for two at one screen. */
+export const mySeat = () => (state.view?.seats.length === 1 ? state.view.seats[0] : null);
+
 export const isMyMove = () =>
   Boolean(state.view?.mover && state.view.seats.includes(state.view.mover));
 

@@ -4,8 +4,19 @@ import { sentence } from "./api.js";
 import { announce, byId, fill, html, onPress, set, write } from "./dom.js";
 import { draft, preview } from "./hand.js";
 import { goLive, isIdleLine } from "./playback.js";
-import { canMove, counted, history, isLookingBack, isMachinesMove, isNow } from "./state.js";
-import { result, rules, snapshot, state } from "./state.js";
+import {
+  canMove,
+  counted,
+  history,
+  isLookingBack,
+  isMachinesMove,
+  isNow,
+  mySeat,
+  result,
+  rules,
+  snapshot,
+  state,
+} from "./state.js";
 import { illustrated } from "./tiles.js";
 
 /** @import {View} from "./types.js" */
@@ -78,7 +89,7 @@ function whoseMove() {
   if (isLookingBack()) return "LOOKING BACK";
   if (!isNow()) return state.isStepping ? "PRESS ▶" : "RUNNING";
   if (result()) return "GAME OVER";
-  const whose = canMove() && view.seats.length === 1 ? "YOUR" : `${view.mover}'S`;
+  const whose = canMove() && mySeat() ? "YOUR" : `${view.mover}'S`;
   return `${whose} ${view.isWriting ? "PICK" : "MOVE"}`;
 }
 
