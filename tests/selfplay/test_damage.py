@@ -140,6 +140,21 @@ def test_the_report_checks_every_value_that_it_uses(command, folder, column, cha
     assert f"{SECOND} is damaged: {cause}" in command("report", "--json", folder)[2]
 
 
+def test_a_footer_that_would_abort_pyarrow_is_named(folder):
+    data = (folder / SECOND).read_bytes()
+    at = data.index(b"\x15\x04\x25\x00\x18\x04game")  # The schema's entry for `game`: an INT64.
+    # Its type in the first row group is the next field 1 with that value, after a struct opens.
+    overwrite(folder / SECOND, data.index(b"\x1c\x15\x04", at) + 2, b"\x0c")  # A BYTE_ARRAY.
+    with pytest.raises(tc.TilecodeError, match=f"{SECOND} is damaged"):
+        list(Dataset(folder))
+
+
+def test_a_shard_under_any_other_name_is_told_its_own(folder):
+    (folder / SECOND).rename(folder / "copy.parquet")
+    with pytest.raises(tc.TilecodeError, match=f"renamed: its games belong in {SECOND}"):
+        Dataset(folder)
+
+
 def test_the_checksum_is_as_the_manual_defines_it(folder):
     digits = pq.read_metadata(folder / FIRST).metadata[b"tilecode_crc32"]
     assert zlib.crc32((folder / FIRST).read_bytes().replace(digits, b"0" * 8)) == int(digits, 16)

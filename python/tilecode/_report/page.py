@@ -186,7 +186,7 @@ def _mechanisms(folders: Folders) -> Iterator[Html]:
     def row(key: str) -> Row:
         def cell(each: Figures) -> str:
             total, a, b, share, first = cells(each["mechanisms"][key])
-            notes = [f"A {a}", f"B {b}", f"games: {share}", f"first turn: {first}"]
+            notes = [f"A {a}", f"B {b}", f"games:\xa0{share}", f"first\xa0turn:\xa0{first}"]
             return _noted(total, *notes) if each["mechanisms"][key]["per_game"] else total
 
         return words.MECHANISMS[key], cell

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -18,6 +19,7 @@ from tilecode._selfplay import checksum
 from tilecode._selfplay.settings import NewerFormatError, Settings
 from tilecode._selfplay.shard import SETTINGS_KEY, schema_of
 
+_NAME = re.compile(r"games-([0-9]{9})-([0-9]{9})\.parquet")
 WRONG_RESULT = "the actions do not lead to the stored result"
 
 
@@ -35,12 +37,19 @@ class ShardFile:
     _is_verified: bool = field(default=False, init=False)
 
     def verify(self) -> None:
-        """Raise TilecodeError unless every byte is as it was written. It is read only once."""
-        if not self._is_verified:
-            with self.path.open("rb") as file:
-                if checksum.checksum_of(file) != self.crc:
-                    raise damaged(self.path, "its checksum shows that it has changed")
-            self._is_verified = True
+        """Raise TilecodeError unless its bytes and name are as written. It is read only once."""
+        if self._is_verified:
+            return
+        with self.path.open("rb") as file:
+            if checksum.checksum_of(file) != self.crc:
+                raise damaged(self.path, "its checksum shows that it has changed")
+        # Only now, because pyarrow can abort the process over a damaged column's statistics.
+        with _opened(self.path) as parquet:
+            footer = parquet.metadata
+            first = footer.row_group(0).column(0).statistics.min
+        if self.path.name != (name := shard_name(range(first, first + footer.num_rows))):
+            raise TilecodeError(f"{self.path} was renamed: its games belong in {name}")
+        self._is_verified = True
 
     def batches(
         self, columns: Sequence[str] | None = None, wanted: Sequence[int] | None = None
@@ -124,9 +133,6 @@ def _read_footer(path: Path) -> tuple[Settings, ShardFile]:
     with _opened(path) as file:
         footer, schema = file.metadata, file.schema_arrow
         metadata = footer.metadata or {}
-        has_rows = footer.num_row_groups and footer.row_group(0).num_columns
-        statistics = footer.row_group(0).column(0).statistics if has_rows else None
-        first = statistics and statistics.min
     text = metadata.get(SETTINGS_KEY)
     if text is None:
         raise TilecodeError(f"{path} is not a self-play shard; move it out of the folder")
@@ -136,12 +142,13 @@ def _read_footer(path: Path) -> tuple[Settings, ShardFile]:
         raise TilecodeError(f"{path} {error}") from None
     except TilecodeError as error:
         raise damaged(path, str(error)) from None
-    if not schema.equals(schema_of(settings)) or not isinstance(first, int) or footer.num_rows < 1:
+    if not schema.equals(schema_of(settings)) or footer.num_rows < 1:
         raise damaged(path, "it lacks a shard's columns or rows")
-    shard = ShardFile(path, range(first, first + footer.num_rows), metadata.get(checksum.KEY))
-    if path.name != shard_name(shard.numbers):
-        shard.verify()
-        raise TilecodeError(f"{path} was renamed: its games belong in {shard_name(shard.numbers)}")
+    named = _NAME.fullmatch(path.name)
+    numbers = range(int(named[1]), int(named[2]) + 1) if named else range(0)
+    shard = ShardFile(path, numbers, metadata.get(checksum.KEY))
+    if len(numbers) != footer.num_rows:
+        shard.verify()  # It says which is at fault, the name or the bytes.
     return settings, shard
 
 
