@@ -1,6 +1,7 @@
 """Gymnasium's own check, and that the environment plays this game against any PLAYER."""
 
 import copy
+import pickle
 import shlex
 import sys
 
@@ -133,6 +134,11 @@ def test_an_engine_as_the_opponent():
     engine = f"engine@0.001:{shlex.quote(sys.executable)} -m tilecode engine"
     with TilecodeEnv(engine, rules=TINY) as env:
         assert len(episode(env, 0)) == 15
+        env.reset(seed=1)
+        with pickle.loads(pickle.dumps(env)) as twin:  # It starts an engine of its own.
+            env.close()
+            twin.step(twin.action_masks().argmax())
+            assert twin.game.position.ply > env.game.position.ply + 1
 
 
 def test_a_copy_plays_on_alike():

@@ -13,6 +13,7 @@ from tilecode._checks import instance
 from tilecode._extras import require
 from tilecode._selfplay.lineup import Lineup
 from tilecode._selfplay.players import load_player
+from tilecode._selfplay.spec import Spec
 from tilecode.envs import _shared
 
 require("gymnasium", "gymnasium")
@@ -67,6 +68,7 @@ class TilecodeEnv(gymnasium.Env[_Observation, SupportsIndex]):
         self._strict = instance("strict", strict, bool)
         self._opponent = opponent
         self._chooser: Chooser | None = None
+        self._opponent_seed = 0
         self._cleanup = ExitStack()
         self._lineup = self._cleanup.enter_context(Lineup())
         if isinstance(opponent, str):
@@ -81,12 +83,12 @@ class TilecodeEnv(gymnasium.Env[_Observation, SupportsIndex]):
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[_Observation, dict[str, Any]]:
         super().reset(seed=seed)
-        drawn_seat, opponent_seed = self.np_random.integers([2, 2**63]).tolist()
+        drawn_seat, self._opponent_seed = self.np_random.integers([2, 2**63]).tolist()
         self._dismiss()
         self.seat = Player(drawn_seat) if self._fixed_seat is None else self._fixed_seat
         self.game = Game(self.game.start)
         if isinstance(self._opponent, str):
-            self._chooser = load_player(self._opponent, opponent_seed)
+            self._chooser = load_player(self._opponent, self._opponent_seed)
         else:
             self._chooser = self._opponent
         try:
@@ -125,6 +127,21 @@ class TilecodeEnv(gymnasium.Env[_Observation, SupportsIndex]):
         """Close an opponent that was given as a PLAYER, such as an engine's process."""
         self._dismiss()
         self._cleanup.close()
+
+    def __getstate__(self) -> tuple[dict[str, Any], bool]:
+        """An engine's process cannot be copied, so a copy starts its own."""
+        is_engine = (
+            isinstance(self._opponent, str) and Spec.from_text(self._opponent).kind == "engine"
+        )
+        if is_engine and self._chooser is not None:
+            return vars(self) | {"_chooser": None}, True
+        return vars(self), False
+
+    def __setstate__(self, state: tuple[dict[str, Any], bool]) -> None:
+        attributes, needs_engine = state
+        vars(self).update(attributes)
+        if needs_engine:
+            self._chooser = load_player(str(self._opponent), self._opponent_seed)
 
     def _play(self, chooser: Chooser, moves: list[Move], reached: Position) -> None:
         """Commit the moves and the opponent's replies, or nothing if the opponent fails."""
