@@ -40,10 +40,13 @@ def test_a_reader_that_stops_early_ends_the_run_quietly():
 
 
 @runs.posix_only
-def test_a_reader_that_does_not_read_cannot_hold_up_ctrl_c(monkeypatch):
+@pytest.mark.parametrize("has_gone", [False, True])
+def test_a_reader_that_has_stalled_or_gone_does_not_hide_ctrl_c(monkeypatch, has_gone):
     near, far = os.pipe()
-    with os.fdopen(near), os.fdopen(far, "w") as pipe:
+    with os.fdopen(near) as reader, os.fdopen(far, "w") as pipe:
         monkeypatch.setattr(sys, "stdout", pipe)
+        if has_gone:
+            reader.close()
         with pytest.raises(KeyboardInterrupt):
             RecordStream(stop=lambda: True).add(0, "x" * 10**7)
 

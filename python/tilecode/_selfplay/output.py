@@ -84,9 +84,17 @@ class RecordStream(Records):
         data, self._is_first = _encoded(record, self._is_first), False
         while data:
             if sys.platform == "win32" or select.select([], [self._descriptor], [], _PATIENCE)[1]:
-                data = data[os.write(self._descriptor, data[:_PIECE]) :]
+                data = data[self._write(data[:_PIECE]) :]
             elif self._stop():
                 raise KeyboardInterrupt
+
+    def _write(self, piece: bytes) -> int:
+        try:
+            return os.write(self._descriptor, piece)
+        except BrokenPipeError:
+            if self._stop():  # The same Ctrl-C ended the reader.
+                raise KeyboardInterrupt from None
+            raise
 
 
 def _encoded(record: str, is_first: bool) -> bytes:
