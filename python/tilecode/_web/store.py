@@ -23,8 +23,8 @@ FILE_NAME = "games.sqlite3"
 SCHEMA_VERSION = 1
 APPLICATION_ID = 0x54494C45  # "TILE"
 
-_COLUMNS = "link_a, link_b, link_watch, version, updated, result, start, moves, details, checksum"
-_VALUES = ", ".join("?" for _ in _COLUMNS.split())
+_CHANGING = "version, updated, result, start, moves, details, checksum"
+_COLUMNS = f"link_a, link_b, link_watch, {_CHANGING}"
 _SCHEMA = f"""
 BEGIN IMMEDIATE;
 CREATE TABLE IF NOT EXISTS host (key TEXT NOT NULL);
@@ -57,6 +57,10 @@ def _connect(path: Path, options: str) -> sqlite3.Connection:
     )
     db.text_factory = lambda data: data.decode(errors="replace")  # Damage stays in its own row.
     return db
+
+
+def _marks(columns: str) -> str:
+    return ", ".join("?" for _ in columns.split())
 
 
 def _ask(db: sqlite3.Connection, question: str) -> Any:
@@ -174,14 +178,21 @@ class Store:
 
     async def add(self, saved: Saved, limit: int) -> bool:
         """Store a new game, unless there are already `limit` games."""
-        query = f"INSERT INTO games SELECT {_VALUES} WHERE (SELECT count(*) FROM games) < ?"
+        query = (
+            f"INSERT INTO games SELECT {_marks(_COLUMNS)} WHERE (SELECT count(*) FROM games) < ?"
+        )
         return await self._change(query, *to_row(saved), limit)
 
     async def update(self, saved: Saved) -> Saved | None:
         """Store the next version of a game. None if another server changed or deleted it first."""
         newer = replace(saved, version=saved.version + 1)
-        query = f"UPDATE games SET ({_COLUMNS}) = ({_VALUES}) WHERE link_watch = ? AND version = ?"
-        stored = await self._change(query, *to_row(newer), saved.links[WATCHER], saved.version)
+        stored = await self._change(
+            f"UPDATE games SET ({_CHANGING}) = ({_marks(_CHANGING)}) "
+            "WHERE link_watch = ? AND version = ?",
+            *to_row(newer)[len(saved.links) :],
+            saved.links[WATCHER],
+            saved.version,
+        )
         return newer if stored else None
 
     async def delete(self, saved: Saved) -> None:
