@@ -170,6 +170,9 @@ def test_a_phone_shows_a_drafts_outcome_and_commit_without_scrolling(lesson):
     assert keys["y"] + keys["height"] <= code["y"]
     me.draft("BH@1.this")
     me.see("#message").to_contain_text("Draft: This PATCH gives B 2 points.")
+    me.press("#hint")
+    me.see("#message").to_contain_text("Hint:")
+    me.see("#board").to_be_in_viewport(ratio=1)
 
 
 def test_the_pictures_in_help_obey_the_rules(server, visit):

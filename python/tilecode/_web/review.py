@@ -36,6 +36,7 @@ def _mistake_view(verdict: Verdict) -> Json:
         "move": str(verdict.move),
         "grade": verdict.grade,
         "chanceLost": verdict.chance_lost,
+        "pointsLost": verdict.points_lost,
         "better": str(verdict.best.moves[0]),
         "reason": reason.text,
         "frames": frame_views(frames, position),

@@ -1,7 +1,7 @@
 /** The keys under the TILES: the hand, the draft's facts, COMMIT, and the result. */
 
 import { sentence } from "./api.js";
-import { byId, fill, html, onPress, set, write } from "./dom.js";
+import { byId, fill, html, onPress, revealBoard, set, write } from "./dom.js";
 import * as hand from "./hand.js";
 import { openNewGame } from "./new-game.js";
 import { openReview } from "./review.js";
@@ -33,7 +33,7 @@ onPress(byId("patch"), () => hand.chooseKind(true));
 onPress(byId("commit"), hand.commit);
 onPress(byId("fill"), hand.fillPicks);
 onPress(byId("hint"), hand.hint);
-onPress(byId("undo"), () => act("undo"));
+onPress(byId("undo"), () => act("undo").then(revealBoard));
 onPress(byId("send-move"), openSend);
 onPress(byId("to-review"), openReview);
 onPress(byId("after-guide"), openNewGame);

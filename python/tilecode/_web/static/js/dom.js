@@ -74,6 +74,9 @@ export function showDialog(id) {
   dialog(id).lastElementChild?.scrollTo(0, 0); // Its autofocus may have scrolled the top away.
 }
 
+/** On a phone, some keys are so far down that the BOARD is off the screen when they are pressed. */
+export const revealBoard = () => byId("display").scrollIntoView({ block: "nearest" });
+
 /** @type {WeakMap<Element, string>} */
 const drawn = new WeakMap();
 

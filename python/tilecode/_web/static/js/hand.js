@@ -1,7 +1,7 @@
 /** The tile in the player's hand, and the draft that it makes until COMMIT. */
 
 import { sentence } from "./api.js";
-import { announce } from "./dom.js";
+import { announce, revealBoard } from "./dom.js";
 import { catchUp, stepForward } from "./playback.js";
 import { act, send } from "./session.js";
 import {
@@ -184,4 +184,5 @@ export async function hint() {
   const chance = `, with a ${Math.round(100 * answer.chance)}% chance of winning`;
   const next = isPick ? "Click the marked slot to pick it." : "COMMIT plays it.";
   notify(`Hint: ${answer.move}${answer.chance === null ? "" : chance}. ${next}`, false);
+  revealBoard();
 }

@@ -1,6 +1,15 @@
 /** MENU, THEME, and the question before a resignation. */
 
-import { announce, byId, closeDialogs, field, onPress, set, showDialog } from "./dom.js";
+import {
+  announce,
+  byId,
+  closeDialogs,
+  field,
+  onPress,
+  revealBoard,
+  set,
+  showDialog,
+} from "./dom.js";
 import { openNewGame } from "./new-game.js";
 import { recall, remember } from "./preferences.js";
 import { act } from "./session.js";
@@ -51,7 +60,7 @@ onPress(byId("resign"), () => {
 });
 onPress(byId("really-resign"), () => {
   closeDialogs();
-  act("resign");
+  act("resign").then(revealBoard);
 });
 
 for (const button of document.querySelectorAll("[data-close]")) onPress(button, closeDialogs);

@@ -1,6 +1,6 @@
 /** The review of a finished game: a graph of the winning chance, and each mistake's refutation. */
 
-import { byId, fill, html, onPress, set, svg } from "./dom.js";
+import { byId, fill, html, onPress, revealBoard, set, svg } from "./dom.js";
 import { framesBefore, seek, showRefutation } from "./playback.js";
 import { send } from "./session.js";
 import { changed, counted, result, SEATS, state } from "./state.js";
@@ -40,7 +40,7 @@ function refute(mistake) {
   const list = byId("mistakes");
   const row = list.querySelector("[aria-pressed=true]");
   if (row) list.scrollTop += row.getBoundingClientRect().top - list.getBoundingClientRect().top;
-  byId("display").scrollIntoView({ block: "nearest" });
+  revealBoard();
 }
 
 /** @param {Review} review */
@@ -84,14 +84,20 @@ function drawGraph(review) {
   );
 }
 
+/** In a game that is already decided, a mistake costs only points. @param {Mistake} mistake */
+function costOf({ chanceLost, pointsLost }) {
+  const percent = Math.round(100 * chanceLost);
+  return percent ? `${percent}%` : counted(Math.round(pointsLost), "point");
+}
+
 /** @param {Mistake} mistake */
 function drawMistake(mistake) {
-  const { player, turn, move, grade, chanceLost, reason, better } = mistake;
+  const { player, turn, move, grade, reason, better } = mistake;
   const button = html(
     "button",
     { class: `of-${player}`, "data-ply": mistake.ply },
     html("b", {}, `${turn ? `${turn}.` : "Pick"} ${player} ${move}${SIGNS[grade]}`),
-    html("i", { "data-grade": grade }, `${grade} −${Math.round(100 * chanceLost)}%`),
+    html("i", { "data-grade": grade }, `${grade} −${costOf(mistake)}`),
     html("span", {}, ...illustrated(reason), ` Better was ${better}.`),
   );
   return html(
@@ -102,8 +108,9 @@ function drawMistake(mistake) {
 }
 
 /** The mistake whose line is on the BOARD, told beside it. @param {Mistake} mistake */
-function drawWhatIf({ player, turn, move, grade, chanceLost, reason, better }) {
-  const lost = `It costs ${Math.round(100 * chanceLost)}% in winning chance.`;
+function drawWhatIf(mistake) {
+  const { player, turn, move, grade, reason, better } = mistake;
+  const lost = `It costs ${costOf(mistake).replace("%", "% in winning chance")}.`;
   return [
     html("h3", { "data-grade": grade }, `${player}'S ${grade.toUpperCase()}: ${move}`),
     html("p", { class: "aside" }, `${turn ? `Turn ${turn}` : "A pick"}. ${lost}`),

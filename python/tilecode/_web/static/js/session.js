@@ -58,6 +58,7 @@ export async function openGame(link) {
   const hash = `#game=${link}`;
   if (location.hash !== hash) history[location.hash ? "pushState" : "replaceState"](null, "", hash);
   closeDialogs();
+  scrollTo(0, 0);
   stopFollowing = follow(link, {
     update: receive,
     drop() {

@@ -86,6 +86,7 @@
  * @property {string} move
  * @property {string} grade
  * @property {number} chanceLost
+ * @property {number} pointsLost
  * @property {string} better
  * @property {string} reason
  * @property {SentFrame[]} frames The line that shows the reason, from before the move.
