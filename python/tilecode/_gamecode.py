@@ -20,6 +20,7 @@ from tilecode._core import PICKS, NotationError, TilecodeError
 from tilecode._game import Game
 from tilecode._pieces import PLAYERS, Player
 from tilecode._position import Position
+from tilecode._record.read import parse_games
 from tilecode._rules import Rules
 
 VERSION = 1
@@ -34,6 +35,9 @@ _HEAD = len("TC1")
 _CHECKSUM_BYTES = 4
 _RESIDUE = 0x2144DF1C  # The CRC-32 of any bytes that end in their own CRC-32.
 _AS_WRITTEN = re.compile(rf"TC[0-9]-[0-9A-Z]{{{_GROUP}}}", re.IGNORECASE)
+_TAG_LINE = re.compile(r"^\W?\[\w+ +[\"'\u2018\u201c]", re.MULTILINE)
+# Its head, however it is spaced, or two of its groups if the head is lost.
+_PIECE_OF_CODE = re.compile(r"(?<![A-Z0-9])T\W*C\W*[1-9IL]|\w{12}-\w{12}", re.IGNORECASE | re.ASCII)
 _RANDOM_PICKS = (1, 2)  # The bits of the flags, for A and for B.
 _RESIGNED = (4, 8)
 _SET_UP = 16
@@ -91,6 +95,15 @@ def decode(text: str) -> Coded:
         return _read_payload(payload)
     except (ValueError, TypeError):  # Its checksum fits, but `encode` did not write it.
         raise NotationError(_DAMAGED) from None
+
+
+def is_code(text: str) -> bool:
+    """Whether a text is meant as a game code. A chat may quote a move, and a record a code."""
+    try:
+        next(parse_games(text), None)
+    except TilecodeError:
+        return not _TAG_LINE.search(text) and bool(_PIECE_OF_CODE.search(text))
+    return False
 
 
 def _read_payload(payload: bytes) -> Coded:

@@ -9,6 +9,7 @@ from typer.testing import CliRunner
 
 import tilecode as tc
 from tilecode._cli import app
+from tilecode._gamecode import encode
 
 SAMPLE = Path(__file__).parents[1] / "data" / "format1.tcg"
 GAMES = list(tc.read_games(SAMPLE))
@@ -80,6 +81,16 @@ def test_show_drops_no_part_of_a_file_in_silence(text, cause):
     done = run("show", "-", input=text)
     assert (done.exit_code, done.stdout) == (1, "")
     assert cause in done.stderr
+
+
+def test_show_takes_a_game_code_as_typed_or_saved(tmp_path):
+    code = encode(GAMES[0])
+    file = tmp_path / "from Zoë.txt"
+    file.write_text(f"Here it is:\r\n{code.lower().replace('-', chr(160))}", encoding="utf-16")
+    assert run("show", code).stdout == run("show", file).stdout == f"{END}\n"
+    file.write_text(code[:-5])
+    assert "Zoë.txt: this game code is damaged" in run("show", file).stderr
+    assert "tc1.tcg: No such file" in run("show", "tc1.tcg").stderr
 
 
 def test_a_title_that_names_a_setting_does_not_make_a_record_a_position():

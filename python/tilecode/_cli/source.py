@@ -5,10 +5,12 @@ import re
 import sys
 from collections.abc import Iterator
 from itertools import chain, dropwhile
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from tilecode import _gamecode
 from tilecode._core import TilecodeError
 from tilecode._game import Game
 from tilecode._narrate import counted, printable
@@ -22,8 +24,8 @@ Source = Annotated[
     str,
     typer.Argument(
         metavar="POSITION|FILE",
-        help="A position's text in quotes, a preset's name, or a file that holds a position or "
-        "records. - is standard input.",
+        help="A position's text in quotes, a preset's name, a game code, or a file that holds a "
+        "position, a code or records. - is standard input.",
     ),
 ]
 GameNumber = Annotated[
@@ -58,15 +60,22 @@ def _find(source: str, number: int | None) -> Position | Game:
             return Position(Rules.named(source))
         if _is_position(source):
             return Position.from_text(source)
+        if not Path(source).suffix and _gamecode.is_code(source):
+            return _choose(iter([_gamecode.decode(source).game]), "a game code", number)
     name, lines = name_of(source), lines_of_file(source)
     head = _head(lines)
     text = "\n".join(line.partition("#")[0] for line in dropwhile(_is_above_the_text, head)).strip()
-    if not _is_position(text) or sum(map(len, head)) > MAX_LINE:
-        return _choose(games_in(chain(head, lines), name), name, number)
+    is_short = sum(map(len, head)) <= MAX_LINE
     try:
-        return Position.from_text(text)
+        if is_short and _is_position(text):
+            return Position.from_text(text)
+        if is_short and _gamecode.is_code(text := "\n".join(head)):
+            games = iter([_gamecode.decode(text).game])
+        else:
+            games = games_in(chain(head, lines), name)
     except TilecodeError as error:
         raise type(error)(f"{name}: {error}") from None
+    return _choose(games, name, number)
 
 
 def _head(lines: Iterator[str]) -> list[str]:

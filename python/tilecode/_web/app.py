@@ -35,7 +35,7 @@ from tilecode._web.addresses import Site
 from tilecode._web.guard import Guard
 from tilecode._web.limits import RefusalError
 from tilecode._web.lobby import Lobby
-from tilecode._web.requests import field, is_code, read_body, read_file, read_plan
+from tilecode._web.requests import field, read_body, read_file, read_plan
 from tilecode._web.table import MOVED_ON, Table
 from tilecode._web.views import Json, draft_view, state_view
 
@@ -118,7 +118,9 @@ class Api:
 
     async def tell_kind(self, request: Request) -> Response:
         text = field(await read_body(request), "text", str)
-        answer = await self._lobby.thinkers.run(lambda _: is_code(text), limits.MOVE_SECONDS)
+        answer = await self._lobby.thinkers.run(
+            lambda _: _gamecode.is_code(text), limits.MOVE_SECONDS
+        )
         return JSONResponse({"isCode": answer})
 
     async def list_games(self, request: Request) -> Response:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import re
 import secrets
 from threading import Event
 from typing import TypeVar, cast, get_args
@@ -11,7 +10,6 @@ from typing import TypeVar, cast, get_args
 from starlette.requests import ClientDisconnect, Request
 
 from tilecode import _gamecode
-from tilecode._core import TilecodeError
 from tilecode._game import Game
 from tilecode._narrate import counted
 from tilecode._pieces import PLAYERS, Player
@@ -29,10 +27,6 @@ from tilecode._web.views import Json
 T = TypeVar("T", int, str)
 
 MACHINES = ("1", "2", "3", "4", "5", "6", "7", "8", "bot")
-
-_TAG_LINE = re.compile(r"^\W?\[\w+ +[\"'\u2018\u201c]", re.MULTILINE)
-# Its head, however it is spaced, or two of its groups if the head is lost.
-_PIECE_OF_CODE = re.compile(r"(?<![A-Z0-9])T\W*C\W*[1-9IL]|\w{12}-\w{12}", re.IGNORECASE | re.ASCII)
 
 
 async def _read_bytes(request: Request, content_type: str) -> bytes:
@@ -66,15 +60,6 @@ async def read_body(request: Request) -> Json:
 async def read_file(request: Request) -> str:
     """The text of a file that is sent as it was saved."""
     return "\n".join(lines_of_text(await _read_bytes(request, "application/octet-stream")))
-
-
-def is_code(text: str) -> bool:
-    """Whether imported text is a game code. A chat may quote a move, and a record a code."""
-    try:
-        next(parse_games(text), None)
-    except TilecodeError:
-        return not _TAG_LINE.search(text) and bool(_PIECE_OF_CODE.search(text))
-    return False
 
 
 def field(body: Json, name: str, kind: type[T], default: T | None = None) -> T:
