@@ -27,6 +27,8 @@ else()
 endif()
 if(TILECODE_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
+  # The runtime that the fuzzers preload into Python lacks these two.
+  add_compile_options($<$<CXX_COMPILER_ID:Clang>:-fno-sanitize=vptr$<COMMA>function>)
   add_link_options(-fsanitize=address,undefined)
 endif()
 

@@ -13,9 +13,6 @@ inline constexpr std::string_view kPlayerLetters = "AB";
 inline constexpr std::string_view kShapeLetters = "QHXLF";
 inline constexpr std::array<std::string_view, 3> kSlotNames{"if", "this", "then"};
 
-/// The most points or SUBs that a position's text may give a player.
-inline constexpr int kMaxPoints = 1'000'000'000;
-
 std::string square_text(Square square);
 std::string face_text(Face face);
 

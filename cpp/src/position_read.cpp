@@ -1,4 +1,5 @@
 // Reading a position's text, and refusing one that cannot be played from.
+#include <algorithm>
 #include <numeric>
 
 #include "check.hpp"
@@ -11,6 +12,10 @@ namespace tilecode {
 using namespace detail;
 
 namespace {
+
+/// The most points or SUBs that a text may give a player. The limit rises by more than a ply can
+/// score, so that the text of each position that follows an accepted one is accepted too.
+constexpr int most_points(int ply) { return 1'000'000'000 + (1000 * ply); }
 
 void open_field(Scanner& in, std::string_view name) {
   if (!in.skip_space() && name != kSettings.front().name && !in.at_end()) {
@@ -115,6 +120,14 @@ void validate_code(const Position& position) {
   }
 }
 
+void validate_points(const Position& position) {
+  const int most = most_points(position.ply);
+  if (std::max({position.points[A], position.points[B], position.subs[A], position.subs[B]}) >
+      most) {
+    refuse("points= and subs= may be at most " + std::to_string(most) + " at this ply");
+  }
+}
+
 void validate_writing(const Position& position) {
   if (any(position.board.occupied())) {
     refuse("board= must be empty while the CODE is being written");
@@ -161,7 +174,8 @@ Position detail::read_state(std::string_view text) {
   position.code = read_code(in);
   open_field(in, "tiles");
   position.stocks = read_pair(in, [&] { return read_stock(in, rules.stock); });
-  const auto read_count = [&] { return in.number(0, kMaxPoints, "a number"); };
+  // A state between two instructions has already scored in its ply.
+  const auto read_count = [&] { return in.number(0, most_points(position.ply + 1), "a number"); };
   open_field(in, "points");
   position.points = read_pair(in, read_count);
   open_field(in, "subs");
@@ -180,6 +194,7 @@ Position detail::read_state(std::string_view text) {
 Position Position::from_text(std::string_view text) {
   const Position position = read_state(text);
   validate_code(position);
+  validate_points(position);
   if (position.is_writing()) {
     validate_writing(position);
   }

@@ -2,6 +2,7 @@
 
 import inspect
 import pickle
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -164,6 +165,24 @@ def test_an_argument_of_the_wrong_type(call):
 def test_an_argument_out_of_range(name, call):
     with pytest.raises(tc.TilecodeError, match=f"{name} must be from"):
         call()
+
+
+@pytest.mark.parametrize("field", ["points", "subs"])
+def test_a_game_from_the_most_points_can_still_be_read_back(field):
+    case = next(c for c in cases.load("steps") if _subs(c["before"]) != _subs(c["after"]))
+    most = 10**9 + 1000 * tc.Position.from_text(case["before"]).ply
+    text = re.sub(rf"{field}=\S+", f"{field}={most}/{most}", case["before"])
+    game = tc.Game(tc.Position.from_text(text))
+    game.play(case["move"])
+    assert max(getattr(game.position, field)) > most
+    states = [game.position, *(frame.state for frame in game.trace)]
+    assert pickle.loads(pickle.dumps(states)) == states
+    with pytest.raises(tc.NotationError, match=f"at most {most}"):
+        tc.Position.from_text(text.replace(str(most), str(most + 1), 1))
+
+
+def _subs(text):
+    return tc.Position.from_text(text).subs
 
 
 def test_nothing_is_legal_once_the_game_is_over():
