@@ -8,14 +8,16 @@ from tilecode import _gamecode
 
 def check(data: bytes) -> int:
     """Returns how many games it accepted."""
-    return _check(data.decode(errors="replace")) + _check(_gamecode._wrap(_gamecode.VERSION, data))
+    text = data.decode(errors="replace")
+    _gamecode.is_code(text)  # Either answer may be right, but it must give one.
+    return _check(text) + _check(_gamecode._wrap(_gamecode.VERSION, data))
 
 
 def _check(text: str) -> bool:
     if (coded := _decode(text)) is None:
         return False
     code = _gamecode.encode(*coded)
-    typed = "\ufeff" + code.lower().replace("-", "\xa0\r\n").replace("0", "o")
+    typed = "\ufeffYour move: " + code.lower().replace("-", "\xa0\r\n").replace("0", "o")
     for again in map(_gamecode.decode, (code, typed)):
         assert essence(again.game) == essence(coded.game)
         assert again.random_picks == coded.random_picks
