@@ -1,5 +1,6 @@
 """What every command shares, tried on real processes: exit status, errors, pipes and locales."""
 
+import json
 import os
 import signal
 import subprocess
@@ -7,8 +8,10 @@ import sys
 from pathlib import Path
 
 import pytest
+from typer.testing import CliRunner
 
 import tilecode as tc
+from tilecode._cli import app
 
 SAMPLE = Path(__file__).parents[1] / "data" / "format1.tcg"
 COMMAND = [sys.executable, "-m", "tilecode"]
@@ -89,3 +92,18 @@ def test_no_command_imports_anything_heavy_until_it_runs():
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert "typer" in loaded
     assert not {"starlette", "uvicorn", "sqlite3", "rich.progress"} & set(loaded)
+
+
+def test_ctrl_c_that_an_import_has_wrapped_is_still_ctrl_c(monkeypatch):
+    def load(*_):
+        raise ImportError("initialization failed") from KeyboardInterrupt()
+
+    monkeypatch.setattr("tilecode._cli.show.load", load)
+    done = CliRunner().invoke(app, ["show", "quick"])
+    assert (done.exit_code, done.stderr) == (130, "tilecode: interrupted\n")
+
+
+@posix_only
+def test_notes_stay_out_of_the_results_when_standard_error_is_closed():
+    done = run("show", SAMPLE, "--json", preexec_fn=lambda: os.close(2))
+    assert (done.returncode, json.loads(done.stdout)["ply"]) == (0, 80)

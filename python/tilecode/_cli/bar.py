@@ -7,7 +7,7 @@ import time
 from rich import progress
 from rich.console import Console
 
-from tilecode._cli.runs import aside
+from tilecode._cli.errors import aside
 from tilecode._narrate import printable
 from tilecode._selfplay.games import Forfeit
 from tilecode._selfplay.progress import Progress

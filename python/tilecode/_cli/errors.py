@@ -35,6 +35,16 @@ def tolerate_any_locale() -> None:
             stream.reconfigure(errors="backslashreplace")
 
 
+def aside(text: str) -> None:
+    """Write to standard error. If nobody reads that any more, the run goes on."""
+    if sys.stderr is None:
+        return
+    try:
+        print(text, file=sys.stderr)
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())
+
+
 @contextmanager
 def _reported() -> Iterator[None]:
     try:
@@ -42,6 +52,10 @@ def _reported() -> Iterator[None]:
             yield
         except typer.Exit:
             print(end="", flush=True)
+            raise
+        except Exception as error:
+            if _is_from_ctrl_c(error):
+                raise KeyboardInterrupt from None
             raise
         print(end="", flush=True)  # So that a failure to write shows here, and not at exit.
     except KeyboardInterrupt:
@@ -58,9 +72,16 @@ def _reported() -> Iterator[None]:
         _end(FAILED, cause if error.filename is None else f"{error.filename}: {cause}")
 
 
+def _is_from_ctrl_c(error: BaseException | None) -> bool:
+    """Ctrl-C during an import can come out as a RuntimeError or an ImportError."""
+    while error and not isinstance(error, KeyboardInterrupt):
+        error = error.__cause__ or error.__context__
+    return error is not None
+
+
 def _end(status: int, message: str) -> NoReturn:
     _write_out("")  # The results so far come before the message.
-    print("tilecode:", "\n".join(map(printable, message.split("\n"))), file=sys.stderr)
+    aside("tilecode: " + "\n".join(map(printable, message.split("\n"))))
     raise typer.Exit(status) from None
 
 

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from tilecode._cli import runs
+from tilecode._cli.errors import aside
 from tilecode._narrate import counted, printable
 from tilecode._pieces import PLAYERS
 from tilecode._rules import Rules
@@ -24,7 +25,6 @@ if TYPE_CHECKING:
 _GAMES, _SPRT_GAMES = 100, 100_000
 
 
-@runs.interruptible()
 def match(
     players: Annotated[
         list[str], typer.Argument(metavar="PLAYER", help=f"Two or more of {PLAYER_FORMS}.")
@@ -69,7 +69,7 @@ def match(
 
     if len(players) < 2:
         raise typer.BadParameter("a match needs two or more, such as: level:2 random")
-    show = runs.aside if runs.takes_standard_output(out, as_json) else print
+    show = aside if runs.takes_standard_output(out, as_json) else print
     settings = Rules.from_text(rules)
     test = None if sprt is None else Sprt.from_text(sprt)
     if games is None:

@@ -1,11 +1,11 @@
 """`tilecode replay`."""
 
 import json
-import sys
 from typing import Annotated, Any
 
 import typer
 
+from tilecode._cli.errors import aside
 from tilecode._frame import describe_frame
 from tilecode._game import Game
 from tilecode._narrate import printable
@@ -26,7 +26,7 @@ def replay(
         else:
             print(*(game.trace if trace else ()), game.position.text(), sep="\n")
     if not number:
-        print(f"There are no games in {printable(name_of(file))}.", file=sys.stderr)
+        aside(f"There are no games in {printable(name_of(file))}.")
 
 
 def _describe_game(number: int, game: Game, trace: bool) -> dict[str, Any]:

@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 from tilecode._cli import runs
+from tilecode._cli.errors import aside
 from tilecode._core import TilecodeError
 from tilecode._extras import require
 from tilecode._narrate import printable
@@ -18,7 +19,6 @@ MAX_FOLDERS = 8
 """A plot can keep no more apart."""
 
 
-@runs.interruptible()
 def report(
     paths: Annotated[
         list[Path],
@@ -75,7 +75,7 @@ def report(
         is_replaced = out.exists()
         write_page(out, page)
         if is_replaced:
-            runs.aside(f"The page replaces an earlier {printable(as_typed(out))}.")
+            aside(f"The page replaces an earlier {printable(as_typed(out))}.")
     if as_json:
         print(json.dumps(figures, allow_nan=False))
         return

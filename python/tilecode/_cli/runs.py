@@ -2,10 +2,6 @@
 
 from __future__ import annotations
 
-import os
-import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
@@ -33,27 +29,3 @@ def takes_standard_output(out: Path | None, as_json: bool) -> bool:
     if str(out) == STANDARD_OUTPUT and as_json:
         raise typer.BadParameter("--json and --out - cannot share standard output")
     return str(out) == STANDARD_OUTPUT
-
-
-def aside(text: str) -> None:
-    """Write to standard error. If nobody reads that any more, the run goes on."""
-    if sys.stderr is None:
-        return
-    try:
-        print(text, file=sys.stderr)
-    except OSError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())
-
-
-@contextmanager
-def interruptible() -> Iterator[None]:
-    """Ctrl-C during an import can come out as a RuntimeError or an ImportError. This unwraps it."""
-    try:
-        yield
-    except Exception as error:
-        cause: BaseException | None = error
-        while cause and not isinstance(cause, KeyboardInterrupt):
-            cause = cause.__cause__ or cause.__context__
-        if cause:
-            raise KeyboardInterrupt from None
-        raise

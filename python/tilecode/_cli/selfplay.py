@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from tilecode._cli import runs
+from tilecode._cli.errors import aside
 from tilecode._core import TilecodeError
 from tilecode._narrate import counted, printable
 from tilecode._rules import Rules
@@ -21,7 +22,6 @@ if TYPE_CHECKING:
     from tilecode._selfplay.totals import Totals
 
 
-@runs.interruptible()
 def selfplay(
     out: Annotated[
         Path,
@@ -76,7 +76,7 @@ def selfplay(
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     a, b = (str(Spec.from_text(spec)) for spec in (a, b))
     schedule = SelfPlay((a, b), seed, Rules.from_text(rules), search)
-    name, show = ("standard output", runs.aside) if to_stdout else (as_typed(out), print)
+    name, show = ("standard output", aside) if to_stdout else (as_typed(out), print)
 
     def report(totals: Totals, interrupted: bool) -> None:
         if as_json:

@@ -2,7 +2,6 @@
 
 import os
 import re
-import sys
 from collections.abc import Iterator
 from itertools import chain, dropwhile
 from pathlib import Path
@@ -11,6 +10,7 @@ from typing import Annotated
 import typer
 
 from tilecode import _gamecode
+from tilecode._cli.errors import aside
 from tilecode._core import TilecodeError
 from tilecode._game import Game
 from tilecode._narrate import counted, printable
@@ -106,8 +106,7 @@ def _choose(games: Iterator[Game], name: str, number: int | None) -> Game:
     for seen, game in enumerate(games, 1):
         if seen == (number or 1):
             if number is None and _has_more(games):
-                note = f"This is the first game in {printable(name)}; --game N chooses another."
-                print(note, file=sys.stderr)
+                aside(f"This is the first game in {printable(name)}; --game N chooses another.")
             return game
     if not seen:
         raise TilecodeError(f"{name} is empty: it holds no position and no game")
