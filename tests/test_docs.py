@@ -13,11 +13,14 @@ import pytest
 from typer.testing import CliRunner
 
 import tilecode as tc
+from tilecode import _bulk, _checks, _core
 from tilecode._cli import app
+from tilecode._machine import machine
 from tilecode._record import lines, read, tags
 
 ROOT = Path(__file__).parents[1]
 DOCS = ROOT / "docs"
+README = (ROOT / "README.md").read_text(encoding="utf-8")
 PAGES = {path.name: path.read_text(encoding="utf-8") for path in sorted(DOCS.glob("*.md"))}
 MODULES = [
     module.name
@@ -89,10 +92,27 @@ def test_the_pictures_are_current():
         assert saved == picture, "run python docs/pictures/draw.py"
 
 
-@pytest.mark.parametrize("page", PAGES)
+def test_the_readme_lists_every_page_and_its_example_plays_a_game():
+    assert set(re.findall(r"\(docs/([\w-]+\.md)\)", README)) == set(PAGES)
+    names = {}
+    exec(re.search(r"```python\n(.*?)```", README, re.DOTALL)[1], names)
+    assert names["game"].is_over
+
+
+def test_the_limits_page_gives_the_real_limits():
+    table = PAGES["limits.md"].partition("## The Python API")[2].partition("## Growth")[0]
+    limits = [_bulk.MAX_DEPTH, _bulk.MAX_GAMES, _core.MAX_THREADS, machine.MAX_NODES]
+    limits += [machine.MAX_SECONDS, _core.ACTIONS, _checks.MAX_SEED]
+    assert re.findall(r"\| ([\d,]*\d)", table) == [f"{limit:,}" for limit in limits]
+
+
+@pytest.mark.parametrize(
+    "page", [ROOT / "README.md", *map(DOCS.joinpath, PAGES)], ids=lambda p: p.name
+)
 def test_a_pages_links(page):
-    for target, anchor in re.findall(r"\]\((?!https?:)([^)#\s]*)#?([^)\s]*)\)", PAGES[page]):
-        path = DOCS / (target or page)
+    text = page.read_text(encoding="utf-8")
+    for target, anchor in re.findall(r"\]\((?!https?:)([^)#\s]*)#?([^)\s]*)\)", text):
+        path = page.parent / target if target else page
         assert path.exists(), target
         if anchor:
             headings = re.findall("^#+ (.*)", path.read_text(encoding="utf-8"), re.MULTILINE)
