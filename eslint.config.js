@@ -2,8 +2,9 @@ import js from "@eslint/js";
 import globals from "globals";
 
 export default [
-  { ignores: ["**/*", "!eslint.config.js", "!python/", "!python/**/", "!python/**/*.js"] },
+  { ignores: ["*/", "!python/", "!examples/"] },
   js.configs.recommended,
+  { files: ["examples/**/*.mjs"], languageOptions: { globals: globals.node } },
   {
     languageOptions: { globals: globals.browser },
     rules: {

@@ -9,10 +9,15 @@ squares beside it. All picks and PATCHES share one more score. It learns by REIN
 
 import argparse
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+from numpy.random import Generator
+from numpy.typing import NDArray
 
 import tilecode as tc
+
+Array = NDArray[Any]
 
 WEIGHTS = Path("policy.npy")
 FACES, PLACES = 15, 960
@@ -20,7 +25,7 @@ TILE_PLANES = tc.Batch.PLANES["bright"].stop  # Colours, shapes and bright corne
 FEATURES = 4 * TILE_PLANES + 1
 
 
-def features(observations):
+def features(observations: Array) -> Array:
     """For each game and square, the planes of the four squares beside it, and a 1."""
     tiles = np.pad(observations[:, :TILE_PLANES], [(0, 0), (0, 0), (1, 1), (1, 1)])
     beside = [tiles[:, :, r : r + 8, f : f + 8] for r, f in [(0, 1), (2, 1), (1, 0), (1, 2)]]
@@ -28,7 +33,7 @@ def features(observations):
     return planes.reshape(-1, FEATURES, 64).astype(np.float32)
 
 
-def sample(weights, batch, rng):
+def sample(weights: Array, batch: tc.Batch, rng: Generator) -> tuple[Array, Array]:
     """An action for each game, and the gradient of its log-probability by the weights."""
     inputs, n = features(batch.observations()), len(batch)
     scores = np.full((n, tc.Batch.ACTIONS), weights[-1])
@@ -45,7 +50,7 @@ def sample(weights, batch, rng):
     return actions, np.column_stack([placing.reshape(n, -1), surprise[:, PLACES:].sum(axis=1)])
 
 
-def self_play(weights, batch, rng):
+def self_play(weights: Array, batch: tc.Batch, rng: Generator) -> tuple[Array, float]:
     """Play one game in each slot. Returns the gradient of the mover's lead, and the mean score."""
     batch.reset()
     while batch[0].is_writing:  # Every game has the same length and the same order of movers.
@@ -62,9 +67,9 @@ def self_play(weights, batch, rng):
     return gradient, batch.points().mean()
 
 
-def train(rules, rounds, rng):
+def train(rules: tc.Rules, rounds: int, rng: Generator) -> Array:
     weights = np.zeros(FEATURES * FACES + 1, np.float32)
-    batch, square = tc.Batch(256, rules, seed=rng.integers(2**63)), np.zeros_like(weights)
+    batch, square = tc.Batch(256, rules, seed=int(rng.integers(2**63))), np.zeros_like(weights)
     for done in range(1, rounds + 1):
         gradient, points = self_play(weights, batch, rng)
         square += (gradient**2 - square) / min(done, 20)  # RMSProp
@@ -74,9 +79,11 @@ def train(rules, rounds, rng):
     return weights
 
 
-def against_random(weights, rules, seat, rng):
+def against_random(
+    weights: Array, rules: tc.Rules, seat: tc.Player, rng: Generator
+) -> tuple[float, float]:
     """The share of 500 games that the policy wins, and its mean lead."""
-    batch = tc.Batch(500, rules, seed=rng.integers(2**63))
+    batch = tc.Batch(500, rules, seed=int(rng.integers(2**63)))
     while (mover := batch[0].mover) is not None:
         actions = sample(weights, batch, rng)[0] if mover == seat else batch.random_actions()
         rewards, _ = batch.step(actions)
@@ -87,14 +94,14 @@ def against_random(weights, rules, seat, rng):
 class Policy:
     """The saved weights as a PLAYER."""
 
-    def __init__(self, seed=0):
+    def __init__(self, seed: int = 0) -> None:
         self.weights, self.rng = np.load(WEIGHTS), np.random.default_rng(seed)
 
-    def choose(self, position):
-        return sample(self.weights, tc.Batch.from_positions([position]), self.rng)[0][0]
+    def choose(self, position: tc.Position) -> int:
+        return int(sample(self.weights, tc.Batch.from_positions([position]), self.rng)[0][0])
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.partition(". ")[0])
     parser.add_argument("--rounds", type=int, default=60, help="each plays 256 games")
     parser.add_argument("--rules", type=tc.Rules.from_text, default=tc.Rules())

@@ -5,22 +5,27 @@
 import { createHash } from "node:crypto";
 import { createInterface } from "node:readline";
 
+/** @typedef {{command: string, position: string, among: string[], seed: number}} Request */
+
+/** @type {Record<string, number>} */
 const BRIGHT_QUARTERS = { Q: 1, H: 2, X: 2, L: 3, F: 4 };
 
+/** @param {Request} request */
 function choose({ position, among, seed }) {
-  const centre = (Number(position.match(/size=(\d)/)[1]) - 1) / 2;
-  const score = (move) => {
+  const centre = (Number(position.match(/size=(\d)/)?.[1]) - 1) / 2;
+  const score = (/** @type {string} */ move) => {
     // Luck comes from the seed, so that a match can be played again.
     const luck = createHash("sha256").update(`${seed} ${position} ${move}`).digest()[0] / 256;
     const [, shape, file, rank] = move.match(/^([QHXLF])\d@([a-h])(\d)$/) ?? [];
     if (!shape) return luck - 100; // A pick, a PATCH or a PASS.
-    const distance = Math.hypot("abcdefgh".indexOf(file) - centre, rank - 1 - centre);
+    const distance = Math.hypot("abcdefgh".indexOf(file) - centre, Number(rank) - 1 - centre);
     return luck + BRIGHT_QUARTERS[shape] - distance;
   };
   const scores = among.map(score);
   return { move: among[scores.indexOf(Math.max(...scores))] };
 }
 
+/** @param {Request} request */
 function answer(request) {
   if (request.command === "version") return { protocol: 1, name: "centre" };
   if (request.command === "choose") return choose(request);
