@@ -1,5 +1,7 @@
 // Reading and explaining moves.
 
+#include <string_view>
+
 #include <tilecode/play.hpp>
 #include <tilecode/symmetry.hpp>
 
@@ -11,9 +13,12 @@ Move to_move(py::handle move) {
   if (py::isinstance<py::str>(move)) {
     return Move::from_text(to_text(move, "a move"));
   }
-  if (PyBool_Check(move.ptr()) || PyIndex_Check(move.ptr()) == 0) {
-    throw py::type_error(std::string("a move is a Move, its text or its action number, not ") +
-                         Py_TYPE(move.ptr())->tp_name);
+  const std::string_view type = Py_TYPE(move.ptr())->tp_name;
+  // Before NumPy 2.3, its bool is an index too.
+  if (PyBool_Check(move.ptr()) || type.starts_with("numpy.bool") ||
+      PyIndex_Check(move.ptr()) == 0) {
+    throw py::type_error("a move is a Move, its text or its action number, not " +
+                         std::string(type));
   }
   const Py_ssize_t action = PyNumber_AsSsize_t(move.ptr(), nullptr);  // Clips a huge number.
   if (action == -1 && PyErr_Occurred() != nullptr) {

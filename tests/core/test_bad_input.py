@@ -44,7 +44,7 @@ def test_a_setting_has_exactly_its_range(name):
             tc.Position.from_text(
                 START.text().replace(f"{name}={getattr(START.rules, name)}", f"{name}={value}")
             )
-    for value in (float(most), str(most), True, None):
+    for value in (float(most), str(most), True, np.True_, None):
         with pytest.raises(TypeError, match=name):
             tc.Rules(**{name: value})
 
