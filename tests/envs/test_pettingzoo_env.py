@@ -13,8 +13,14 @@ from tilecode._render.svg import BRIGHT, DARK
 from tilecode.envs.pettingzoo import env
 
 
-# It also looks at the mask of an agent whose game is over, which is rightly empty.
-@pytest.mark.filterwarnings("error", "ignore:Action mask numpy array is all zeros")
+# It also looks at the mask of an agent whose game is over, which is rightly empty. PettingZoo 1.25
+# warns of a Dict with a mask in any game but its own.
+@pytest.mark.filterwarnings(
+    "error",
+    "ignore:Action mask numpy array is all zeros",
+    "ignore:Observation space for each agent probably should be",
+    "ignore:Observation is not a NumPy array",
+)
 @pytest.mark.parametrize("rules", ["standard", tc.Rules(size=4, stock=3)])
 def test_the_api(rules):
     suite.api_test(env(rules), num_cycles=1000)

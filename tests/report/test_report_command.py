@@ -88,7 +88,7 @@ def test_a_browser_shows_every_plot_and_table_within_a_phones_width(compared):
         with sync_playwright() as playwright:
             browser = playwright.chromium.launch(executable_path=sys.argv[1])
             tab = browser.new_page(viewport={"width": 390, "height": 800})
-            tab.on("console", print)
+            tab.on("console", lambda message: print(message))
             tab.goto(sys.argv[2])
             print(tab.evaluate("document.documentElement.scrollWidth"))
             boxes = "[...document.querySelectorAll('.scroll')]"
