@@ -39,16 +39,18 @@ void share_playouts(Isa isa) {
 
 /// The exception frees the table, so a thread that outlived the call would write to freed memory.
 void cancel_playouts(Isa isa) {
-  struct Stop {};
+  struct Stop : std::exception {};
+  bool was_stopped = false;
   const std::thread::id caller = std::this_thread::get_id();
   try {
-    Table(20'000, kThreads, isa, [&] {
+    const Table table(20'000, kThreads, isa, [&] {
       REQUIRE(std::this_thread::get_id() == caller);
       throw Stop{};
     });
-    REQUIRE(!"the poll ended the call");
   } catch (const Stop&) {
+    was_stopped = true;
   }
+  REQUIRE(was_stopped);
 }
 
 /// Past the end of a game, so that slots are reset too. Gives all that it saw last.
@@ -116,6 +118,6 @@ int main() {
     share_playouts(isa);
     cancel_playouts(isa);
     REQUIRE(step_games(kThreads, isa) == step_games(1, isa));
-    std::printf("ran the %s kernels\n", kIsaNames[index].data());
+    std::printf("ran the %s kernels\n", std::string(kIsaNames[index]).c_str());
   }
 }

@@ -37,7 +37,7 @@ static char* value_of(const char* name) {
 // It lasts until the next call.
 static char* text_of(const char* name) {
   static char text[sizeof line];
-  strcpy(text, value_of(name) + 1);
+  snprintf(text, sizeof text, "%s", value_of(name) + 1);
   text[strcspn(text, "\"")] = '\0';
   return text;
 }
@@ -84,8 +84,8 @@ static void example(void) {
 
 static void step(void) {
   tilecode_position* position = position_of("before");
-  REQUIRE(count_legal(position) == atol(value_of("legal")));
-  REQUIRE(action_of(text_of("move")) == atol(value_of("action")));
+  REQUIRE(count_legal(position) == strtol(value_of("legal"), NULL, 10));
+  REQUIRE(action_of(text_of("move")) == strtol(value_of("action"), NULL, 10));
   tilecode_position_free(position);
   example();
 }
