@@ -16,7 +16,8 @@ from tilecode import _core
 
 ROOT = Path(__file__).parents[2]
 EXAMPLES = ROOT / "examples" / "embed"
-CMAKE = shutil.which("cmake", path=sysconfig.get_path("scripts")) or "cmake"
+OWN_CMAKE = shutil.which("cmake", path=sysconfig.get_path("scripts"))
+CMAKE = os.environ.get("CMAKE_EXECUTABLE") or OWN_CMAKE or "cmake"
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="names Linux's files and tools")
 
