@@ -65,7 +65,8 @@ void check(Position position) {
   }
   REQUIRE(position.is_over() && MoveList(position).empty());
   REQUIRE(position.points == playout.points);
-  REQUIRE(playout.winner == (position.winner() ? int{*position.winner()} : kDraw));
+  const std::optional<Player> winner = position.winner();
+  REQUIRE(playout.winner == (winner ? int{*winner} : kDraw));
   REQUIRE(text_of(twin) == position.text());
   require_round_trip(position);
 }
