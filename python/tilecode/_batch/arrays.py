@@ -1,4 +1,4 @@
-"""Checks on the arrays that a caller hands to a Batch."""
+"""Converts and checks the arrays that users hand in, whichever library made them."""
 
 from __future__ import annotations
 
@@ -14,6 +14,33 @@ if TYPE_CHECKING:
     from numpy.typing import DTypeLike, NDArray
 
 _INT64 = np.iinfo(np.int64)
+
+
+def to_numpy(given: Any) -> NDArray[Any]:
+    """A NumPy, PyTorch or JAX array, or a list of them, as a NumPy array that may share its memory.
+
+    A tensor may need a gradient or be on a GPU. PyTorch's bfloat16 becomes float32.
+    """
+    if isinstance(given, list | tuple):
+        return np.asarray([each if np.isscalar(each) else to_numpy(each) for each in given])
+    if not hasattr(given, "detach"):
+        return np.asarray(given)
+    tensor = given.detach().cpu()
+    try:
+        return np.asarray(tensor)
+    except TypeError:  # NumPy lacks its dtype.
+        return np.asarray(tensor.float())
+
+
+def to_floats(name: str, given: object, shape: tuple[int, ...]) -> NDArray[np.float32]:
+    """Real numbers of exactly this shape, laid out as the core needs them."""
+    array = to_numpy(given)
+    if not np.can_cast(array.dtype, np.float32, "same_kind"):
+        raise TypeError(f"{name} must be real numbers, not {array.dtype}")
+    if array.shape != shape:
+        raise TilecodeError(f"{name} must have shape {shape}, not {array.shape}")
+    with np.errstate(over="ignore"):  # The lowest float64 marks an action as well as -inf does.
+        return np.require(array, np.float32, ["C", "A"])
 
 
 class Output:
@@ -63,7 +90,7 @@ def to_actions(actions: object, slots: int) -> NDArray[np.int64]:
 
 def to_slots(slots: object, count: int) -> NDArray[np.int64]:
     """The numbers of the slots that are given either as flags or by number."""
-    array = np.asarray(slots)
+    array = to_numpy(slots)
     if array.dtype == np.bool_:
         if array.shape != (count,):
             raise TilecodeError(f"flags must have shape ({count},), not {array.shape}")
@@ -83,13 +110,15 @@ def to_slot(slot: int, count: int) -> int:
 
 
 def integers(name: str, given: object) -> NDArray[np.integer[Any]]:
-    array = np.asarray(given)
+    array = to_numpy(given)
     if array.dtype.kind not in "iu":
         raise TypeError(f"{name} must have an integer dtype, not {array.dtype}")
     return array
 
 
 def _action(slot: int, move: Any) -> int:
+    if hasattr(move, "shape"):  # One element of an array.
+        move = to_numpy(move)[()]
     if isinstance(move, int | np.integer) and move == NO_ACTION:
         return NO_ACTION
     try:

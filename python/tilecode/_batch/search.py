@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from tilecode import _core
+from tilecode._batch.arrays import to_floats
 from tilecode._batch.batch import Batch
 from tilecode._batch.layout import NO_ACTION, OBSERVATION_SHAPE
 from tilecode._checks import MAX_SEED, instance, whole_number
@@ -102,19 +103,10 @@ def _ask(
     if len(answer) != 2:
         raise TypeError(f"the network must return (logits, values), not {len(answer)} items")
     logits, values = answer
-    return _floats("logits", logits, (leaves, _core.ACTIONS)), _floats("values", values, (leaves,))
-
-
-def _floats(name: str, given: Any, shape: tuple[int, ...]) -> NDArray[np.float32]:
-    if hasattr(given, "detach"):  # A PyTorch tensor may have a gradient, or be on a GPU.
-        given = given.detach().cpu().float()
-    array = np.asarray(given)
-    if not np.can_cast(array.dtype, np.float32, "same_kind"):
-        raise TypeError(f"the network's {name} must be real numbers, not {array.dtype}")
-    if array.shape != shape:
-        raise TilecodeError(f"the network's {name} must have shape {shape}, not {array.shape}")
-    with np.errstate(over="ignore"):  # The lowest float64 marks an action as well as -inf does.
-        return np.require(array, np.float32, ["C", "A"])
+    return (
+        to_floats("the network's logits", logits, (leaves, _core.ACTIONS)),
+        to_floats("the network's values", values, (leaves,)),
+    )
 
 
 def _scale(name: str, value: object) -> float:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import numpy as np
 
 from tilecode import _core
-from tilecode._batch.arrays import integers
+from tilecode._batch.arrays import integers, to_numpy
 from tilecode._batch.layout import NO_ACTION, OBSERVATION_SHAPE, PLANES, SIDE
 from tilecode._checks import whole_number
 from tilecode._core import IllegalMoveError, TilecodeError
@@ -29,7 +29,7 @@ class Symmetry:
     """Does to arrays what `Position.transformed(number)` does to a position.
 
     0 to 3 are that many clockwise quarter turns. 4 to 7 swap left and right first. Each method
-    takes any number of leading axes, and returns a new array of the same shape.
+    takes any number of leading axes, and returns a new NumPy array of the same shape.
 
     >>> Symmetry(1, Rules()).actions([0, 1360]).tolist()
     [841, 1360]
@@ -76,7 +76,7 @@ class Symmetry:
 
 
 def _ending_in(shape: tuple[int, ...], name: str, given: NDArray[Any]) -> NDArray[Any]:
-    array = np.asarray(given)
+    array = to_numpy(given)
     if array.shape[-len(shape) :] != shape:
         wanted = ", ".join(map(str, shape))
         raise TilecodeError(f"{name} must have shape (..., {wanted}), not {array.shape}")
