@@ -13,7 +13,7 @@ PACKAGE = Path(tc.__file__).parent
 LAYERS = [
     {"_checks", "_extras", "_isa", "_text"},
     {"_game"},
-    {"_formats", "_pickles"},
+    {"_formats"},
     {"_batch"},
     {"_machine"},
     {"_players"},
@@ -60,6 +60,8 @@ def test_a_part_imports_only_from_lower_layers():
     height = {part: index for index, layer in enumerate(LAYERS) for part in layer}
     part = {name: name.partition(".")[0] for name in MODULES}
     links = [(a, b) for a in GRAPH for b in GRAPH[a] if part[a] != part[b]]
+    # `_legacy` has a module behind each layer's readers, so it has no layer of its own.
+    links = [(a, b) for a, b in links if "_legacy" not in (part[a], part[b])]
     assert ("_game.game", "_checks") in links
     upward = [(a, b) for a, b in links if height[part[a]] <= height[part[b]]]
     # The environments are written as a user would write them, on the public names.

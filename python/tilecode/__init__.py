@@ -4,9 +4,13 @@ Every public name is listed here. Modules whose names start with an underscore a
 """
 
 import importlib as _importlib
+import sys as _sys
 import typing as _typing
 
-from tilecode import _pickles  # noqa: F401
+# First, because it hooks the import of some of the modules below.
+from tilecode._legacy import pickles as _pickles  # noqa: F401
+
+# isort: split
 from tilecode._core import VERSION as __version__  # noqa: N811
 from tilecode._core import IllegalMoveError, NotationError, TilecodeError
 from tilecode._formats.read import parse_games, read_games
@@ -123,7 +127,10 @@ if not _typing.TYPE_CHECKING:  # A type checker would take this to mean that eve
         if name not in _LAZY:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
         module = _importlib.import_module(f"{__name__}.{_LAZY[name]}")
-        _publish(vars(module))
+        # A result may hold classes that nobody has asked for by name.
+        for home in set(_LAZY.values()):
+            if loaded := _sys.modules.get(f"{__name__}.{home}"):
+                _publish(dict(vars(loaded)))
         return globals().setdefault(name, getattr(module, name))
 
 

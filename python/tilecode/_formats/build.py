@@ -5,12 +5,12 @@ from functools import lru_cache
 
 from tilecode import _core
 from tilecode._core import NotationError, TilecodeError
-from tilecode._formats.missed_ring import MissedRingError, missed_ring, play_stored
 from tilecode._game.game import Game
 from tilecode._game.pieces import Player
 from tilecode._game.position import Position
 from tilecode._game.record import MAX_COMMENTS, TOO_MANY_COMMENTS
 from tilecode._game.tags import FORMAT, GAME_TAGS, MAX_TAGS
+from tilecode._legacy.missed_ring import MissedRingError, missed_ring, play_stored
 
 _RESULTS = {"a": "A", "b": "B", "draw": "draw", "*": "*"}
 _OUTCOMES = {

@@ -21,12 +21,12 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from tilecode._core import PICKS, NotationError, TilecodeError
-from tilecode._formats.missed_ring import MissedRingError, as_released, missed_ring, play_stored
 from tilecode._formats.read import parse_games
 from tilecode._game.game import Game
 from tilecode._game.pieces import PLAYERS, Player
 from tilecode._game.position import Position
 from tilecode._game.rules import Rules
+from tilecode._legacy.missed_ring import MissedRingError, as_released, missed_ring, play_stored
 
 VERSION = 1
 MAX_LENGTH = 20_000

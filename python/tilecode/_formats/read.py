@@ -8,12 +8,12 @@ from typing import NamedTuple
 from tilecode._core import IllegalMoveError, NotationError, TilecodeError
 from tilecode._formats.build import GameBuilder
 from tilecode._formats.lines import MAX_LINE, lines_of_file, lines_of_text, name_of
-from tilecode._formats.missed_ring import MissedRingError
 from tilecode._formats.titles import SEPARATORS, is_title
 from tilecode._game.game import Game
 from tilecode._game.move import Move
 from tilecode._game.record import MAX_COMMENTS, TOO_MANY_COMMENTS
 from tilecode._game.tags import read_plain_tag, read_tag
+from tilecode._legacy.missed_ring import MissedRingError
 
 MAX_TITLE_LINES = 10
 _MAX_HELD_LINES, _SHORT_LINE = 50, 2000

@@ -16,6 +16,7 @@ from tilecode._game.pieces import Player
 from tilecode._game.position import Position
 from tilecode._game.record import format_game
 from tilecode._game.snapshot import Snapshot
+from tilecode._legacy.pickles import game_state
 
 Termination = Literal["resignation", "forfeit"]
 
@@ -225,7 +226,7 @@ class Game:
         return self.position.svg((played and played[-1].square) or ())
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update({"comments": {}} | state)  # The first release's pickles have none.
+        vars(self).update(game_state(state))
 
     def __copy__(self) -> Game:
         twin = type(self).__new__(type(self))

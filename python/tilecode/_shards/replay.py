@@ -9,10 +9,10 @@ from typing import Any
 
 import pyarrow as pa
 
-from tilecode._formats.missed_ring import MissedRingError, missed_ring, play_stored
 from tilecode._game.bulk import MAX_GAMES
 from tilecode._game.game import Game
 from tilecode._game.pieces import Player
+from tilecode._legacy.missed_ring import MissedRingError, missed_ring, play_stored
 from tilecode._players.fixture import Forfeit
 from tilecode._shards.folder import WRONG_RESULT, Folder, ShardFile, damaged
 from tilecode._shards.numbers import Selection

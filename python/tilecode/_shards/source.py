@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING, NamedTuple
 from tilecode._core import TilecodeError
 from tilecode._extras import require
 from tilecode._formats.lines import STANDARD_INPUT, lines_of_file, name_of
-from tilecode._formats.missed_ring import MissedRingError
 from tilecode._formats.read import Entry, Misfit, entries_in
 from tilecode._game.narrate import counted
+from tilecode._legacy.missed_ring import MissedRingError
 
 if TYPE_CHECKING:
     from tilecode._shards.folder import Folder

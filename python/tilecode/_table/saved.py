@@ -9,10 +9,10 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from tilecode._formats.gamecode import RandomPicks
-from tilecode._formats.missed_ring import MissedRingError, play_stored
 from tilecode._game.game import Game
 from tilecode._game.pieces import PLAYERS, Player
 from tilecode._game.position import Position
+from tilecode._legacy.missed_ring import MissedRingError, play_stored
 from tilecode._table.names import shown_name
 
 Mode = Literal["machine", "screen", "friend", "code", "machines", "guide"]
