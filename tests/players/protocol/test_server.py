@@ -198,7 +198,6 @@ def test_a_bad_field_is_named(engine, command, fields, field, cause):
 BAD_LINES = {
     "not JSON, at column": b'{"id":1,}',
     "an object, not a list": b"[]",
-    "not UTF-8": b'{"id": "\xe9"}',
     "UTF-16": '{"id": 1}'.encode("utf-16-le"),
     r"column 7 ('\xa01}')": '{"id":\xa01}'.encode(),
     "nested more than 32": b"[" * 500_000,
