@@ -1,7 +1,6 @@
-"""The one place where a file's bytes become lines of text."""
+"""Streams a file as lines of text."""
 
 import io
-import json
 import os
 import re
 import sys
@@ -10,6 +9,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from tilecode._core import TilecodeError
+from tilecode._formats.encoding import to_text, wide_encoding
 
 MAX_LINE = 1_000_000
 STANDARD_INPUT = "-"
@@ -46,11 +46,11 @@ def lines_of_text(text: str | bytes) -> Iterator[str]:
 
 
 def _decoded(stream: Any) -> Iterator[str]:
-    encoding = json.detect_encoding(stream.peek(4))
-    # Latin-1 keeps each byte, so that lines from different editors can be decoded one by one.
-    text = io.TextIOWrapper(stream, "latin-1" if "utf-8" in encoding else encoding, "replace")
+    wide = wide_encoding(stream.peek(4))
+    # Latin-1 keeps each byte as it is, for `to_text`.
+    text = io.TextIOWrapper(stream, wide or "latin-1", "replace")
     try:
-        yield from _lines(text, are_bytes=text.encoding == "latin-1")
+        yield from _lines(text, are_bytes=not wide)
     finally:
         if not text.closed:
             text.detach()  # Otherwise it would close the stream.
@@ -60,14 +60,6 @@ def _lines(stream: IO[str], are_bytes: bool = False) -> Iterator[str]:
     while line := stream.readline(MAX_LINE + 1):
         line = line.removesuffix("\n")
         if not line.isascii() and len(line) <= MAX_LINE:
-            line = _text(line.encode("latin-1")) if are_bytes else line
+            line = to_text(line.encode("latin-1")) if are_bytes else line
             line = _TAG_OR_MARK.sub(lambda found: found[1] or " " * bool(found.start()), line)
         yield line
-
-
-def _text(line: bytes) -> str:
-    from bs4 import UnicodeDammit
-
-    # With its line end, because a line that holds only a byte-order mark would log a warning.
-    decoded = UnicodeDammit(line + b"\n", ["utf-8", "windows-1252", "latin-1"])
-    return str(decoded.unicode_markup).removesuffix("\n")
