@@ -11,6 +11,7 @@ from typing import Any
 from play_on import play_position
 
 import tilecode as tc
+from tilecode._formats.encoding import to_text, wide_encoding
 from tilecode._machine.search import Limits
 from tilecode._players.protocol import client, requests, server, wire
 from tilecode._players.protocol.wire import Message
@@ -69,11 +70,9 @@ def _not_json(word: str) -> None:
 
 def _lines(data: bytes) -> list[bytes]:
     """Those that are not blank, found without `read_lines`."""
-    if len(data) >= 4 and "utf-8" not in (encoding := json.detect_encoding(data)):
-        data = data.decode(encoding, errors="replace").encode()
-    return [
-        line for line in data.splitlines() if line.decode("utf-8-sig", errors="replace").strip()
-    ]
+    if len(data) >= 4 and (wide := wide_encoding(data)):
+        data = data.decode(wide, errors="replace").encode()
+    return [line for line in data.splitlines() if to_text(line).removeprefix("\ufeff").strip()]
 
 
 def _with_an_id(line: bytes) -> Message | None:

@@ -8,6 +8,7 @@ from itertools import chain
 from typing import Any, Protocol
 
 from tilecode._core import TilecodeError
+from tilecode._formats.encoding import to_text, wide_encoding
 
 PROTOCOL_VERSION = 1
 MAX_LINE = 1024 * 1024
@@ -64,10 +65,10 @@ def _pieces(stream: Stream) -> Iterator[bytes]:
             return
         head += more
     pieces = chain([head], iter(lambda: stream.read1(_PIECE), b""))
-    if "utf-8" in (encoding := json.detect_encoding(head)):
-        yield from pieces
+    if wide := wide_encoding(head):
+        yield from map(str.encode, codecs.iterdecode(pieces, wide, errors="replace"))
     else:
-        yield from map(str.encode, codecs.iterdecode(pieces, encoding, errors="replace"))
+        yield from pieces
 
 
 def decode(line: bytes) -> Message | None:
@@ -76,13 +77,10 @@ def decode(line: bytes) -> Message | None:
         raise TilecodeError(f"the line is longer than {MAX_LINE:,} bytes")
     if b"\0" in line:
         raise TilecodeError("the line holds a zero byte, as UTF-16 does; a stream has one encoding")
+    if not (text := to_text(line).removeprefix("\ufeff").rstrip()):
+        return None
     try:
-        text = line.decode("utf-8-sig").rstrip()
-        if not text:
-            return None
         message = json.loads(text)
-    except UnicodeDecodeError as error:
-        raise TilecodeError(f"the line is not UTF-8, at byte {error.start + 1}") from None
     except json.JSONDecodeError as error:
         found = ascii(text[error.pos :][:12]) if error.pos < len(text) else "its end"
         raise TilecodeError(
