@@ -48,7 +48,7 @@ def main() -> None:
     positions = game_positions(1)
     moves = [position for position in positions if not position.is_writing]
     print(f"{describe()}\n\n| level | nodes | median milliseconds a move |\n|--:|--:|--:|")
-    for level, nodes in enumerate(LEVEL_NODES, start=1):
+    for level, nodes in enumerate(LEVEL_NODES):
         median = statistics.median(seconds_for(tc.Machine(level), each) for each in moves[::5])
         print(f"| {level} | {nodes:,} | {1000 * median:.2f} |")
     print("\n| seconds | searches | worst overrun, ms | allowed | native share |")

@@ -6,8 +6,8 @@ from pathlib import Path
 import tilecode as tc
 from tilecode import _core
 from tilecode._machine.evaluator import Evaluator
-from tilecode._machine.lines import variations
 from tilecode._machine.search import Limits, Search
+from tilecode._machine.variations import variations
 from tilecode._machine.weights import Weights
 
 _SEEDS = {seed.read_bytes() for seed in Path(__file__).parent.glob("seeds/weights/*")}

@@ -183,7 +183,7 @@ def test_a_copy_plays_on_alike_and_each_game_is_rendered():
     ("options", "message"),
     [
         ({"opponent": "engine:mine"}, "Tilecode-v0 takes any PLAYER"),
-        ({"opponent": "level:9"}, "level must be from 1 to 8"),
+        ({"opponent": "level:9"}, "level must be from 0 to 8"),
         ({"opponent": Middle}, "an object with choose_batch"),
         ({"autoreset_mode": "soon"}, "one of NextStep, SameStep, Disabled"),
         ({"seat": "C"}, "seat must be"),

@@ -1,53 +1,18 @@
 """The last moves are exact, and nothing else is called proven."""
 
 import json
-from functools import cache
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import tilecode as tc
-from machine_games import DATA, SMALL, lively, result
+from machine_games import DATA, SMALL, TINY, ending, lively, result, worths
 from tilecode._machine.evaluator import Evaluator
 from tilecode._machine.tree import Tree
 from tilecode._machine.weights import shipped
 
 WON = [json.loads(line) for line in (DATA / "won-endings.jsonl").read_text().splitlines()]
-TINY = st.builds(
-    tc.Rules,
-    size=st.just(4),
-    stock=st.just(4),
-    event=st.integers(3, 7),
-    patch=st.integers(0, 2),
-    komi=st.integers(0, 2),
-)
-
-
-@cache
-def brute_force(position):
-    """For A."""
-    if position.is_over:
-        return result(position)
-    values = [brute_force(position.play(move)) for move in position.legal_moves()]
-    return max(values) if position.mover is tc.Player.A else min(values)
-
-
-def worths(position):
-    sign = 1 if position.mover is tc.Player.A else -1
-    found = {move: sign * brute_force(position.play(move)) for move in position.legal_moves()}
-    brute_force.cache_clear()
-    return found
-
-
-def ending(left, seed, rules, most_moves):
-    """The first lively one from this seed on that brute force can manage."""
-    while True:
-        position = lively(rules.plies - left, seed, rules)
-        moves = position.legal_moves()
-        if len(moves) * len(position.play(moves[0]).legal_moves()) <= most_moves**2:
-            return position
-        seed += 1
 
 
 def assert_solved(position):
@@ -87,7 +52,7 @@ def test_a_tree_is_solved_only_with_every_move_and_then_exactly(seed):
     assert all(branch.is_proven for branch in branches)
     leads = {
         tc.Move(actions[0]): (worth - 8 * 4096 * ((worth > 0) - (worth < 0))) / 256
-        for worth, actions, _ in branches
+        for worth, actions, *_ in branches
     }
     assert leads == worths(position)
 

@@ -188,7 +188,7 @@ def test_threads_can_share_a_machine_and_it_can_be_copied():
 @pytest.mark.parametrize(
     ("call", "error", "cause"),
     [
-        (lambda: tc.Machine(9), tc.TilecodeError, "level must be from 1 to 8"),
+        (lambda: tc.Machine(9), tc.TilecodeError, "level must be from 0 to 8"),
         (lambda: tc.Machine(seed=-1), tc.TilecodeError, "seed"),
         (lambda: tc.Machine("3"), TypeError, "level"),
         (lambda: tc.Machine().evaluate([lively(0)]), TypeError, "batch must be a Batch"),

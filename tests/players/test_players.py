@@ -58,7 +58,7 @@ def test_the_working_directory_is_importable(tmp_path, monkeypatch):
         ("random:3", "not a PLAYER"),
         ("level", "write level:3"),
         ("level:three", "write level:3"),
-        ("level:9", "level must be from 1 to 8"),
+        ("level:9", "level must be from 0 to 8"),
         ("level:3:", "level:3:mine.weights"),
         ("level:3@0", "above 0"),
         ("level:3@nan", "write level:3"),

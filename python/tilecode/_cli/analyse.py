@@ -21,12 +21,13 @@ from tilecode._game.pieces import PLAYERS
 from tilecode._game.position import Position
 from tilecode._machine.machine import TOP_LEVEL, Machine, Variation
 from tilecode._machine.review import Review, Verdict, review
-from tilecode._machine.review.grade import DEFAULT_LEVEL
+from tilecode._machine.review.grade import DEFAULT_LEVEL, default_level
 from tilecode._machine.review.result import GRADES, describe_variation
 from tilecode._players.names import as_typed
 from tilecode._text import printable
 
 _WIDTH = 79
+_PROVEN = {0: "proven loss", 0.5: "proven draw", 1: "proven win"}
 
 
 def analyse(
@@ -40,13 +41,13 @@ def analyse(
         int | None,
         typer.Option(
             metavar="N",
-            help=f"The machine's level; else {TOP_LEVEL} for a position, "
-            f"and {DEFAULT_LEVEL} for a game.",
+            help=f"The machine's level; else {TOP_LEVEL}, or {DEFAULT_LEVEL} for a game without "
+            "--seconds.",
         ),
     ] = None,
     seconds: Annotated[
         float | None,
-        typer.Option(metavar="S", help="Time for each search, in place of the level's."),
+        typer.Option(metavar="S", help="The most time for each search."),
     ] = None,
     nodes: Annotated[
         int | None,
@@ -69,19 +70,20 @@ def analyse(
     cluster: runs.ClusterOption = None,
 ) -> None:
     """Give the best lines in a position, or grade every move of a game, or of all games."""
+    review_level = default_level(seconds) if level is None else level
     if every_game:
         if out is None or str(out) == "-":
             raise typer.BadParameter("--all needs --out FOLDER")
         if (game, number, ply) != (None, None, None):
             raise typer.BadParameter("--all cannot go with --game, --number or --ply")
-        machine = Machine(DEFAULT_LEVEL if level is None else level, weights=weights)
+        machine = Machine(review_level, weights=weights)
         _review_all(source, out, Effort(machine, seconds, nodes), workers, cluster, as_json)
         return
     if (out, workers, cluster) != (None, None, None):
         raise typer.BadParameter("--out, --workers and --cluster need --all")
     found = load(source, game, number, ply)
     if isinstance(found, Game):
-        machine = Machine(DEFAULT_LEVEL if level is None else level, weights=weights)
+        machine = Machine(review_level, weights=weights)
         graded = _review_with_bar(found, machine, seconds, nodes)
         if as_json:
             print(json.dumps({"tags": found.tags, "result": found.result, **graded.as_dict()}))
@@ -149,12 +151,19 @@ def _moves(line: Variation) -> str:
     return " ".join(map(str, line.moves))
 
 
+def _percent(chance: float) -> str:
+    """Rounding never makes a chance look certain."""
+    text = f"{chance:.0%}"
+    return text if chance in (0, 1) else {"0%": "<1%", "100%": ">99%"}.get(text, text)
+
+
 def _line_rows(position: Position, lines: Sequence[Variation]) -> Iterator[str]:
     yield position.status
     if lines:
-        yield f"\n{position.mover}'s chance   lead  line"
+        yield f"\n {position.mover}'s chance   lead      nodes  line"
     for line in lines:
-        yield f"{line.chance:>10.0%}{line.points:>+7.1f}  {_moves(line)}"
+        chance = _PROVEN[line.chance] if line.is_proven else _percent(line.chance)
+        yield f"{chance:>11}{line.points:>+7.1f}{line.nodes:>11,}  {_moves(line)}"
 
 
 def _review_rows(game: Game, graded: Review) -> Iterator[str]:
@@ -162,7 +171,8 @@ def _review_rows(game: Game, graded: Review) -> Iterator[str]:
     for verdict, chance in zip(graded.verdicts, graded.chances[1:], strict=True):
         move = f"{verdict.player} {verdict.move}"
         bar = "#" * round(20 * chance)
-        yield f"{verdict.position.ply:>3}  {move:<14}{verdict.grade:<12}{chance:>4.0%} |{bar:<20}|"
+        graph = f"{_percent(chance):>4} |{bar:<20}|"
+        yield f"{verdict.position.ply:>3}  {move:<14}{verdict.grade:<12}{graph}"
         if verdict.reason:
             yield from _fault_rows(verdict)
     yield "\n " + "".join(f"{grade:>{len(grade) + 2}}" for grade in GRADES)
@@ -173,8 +183,8 @@ def _review_rows(game: Game, graded: Review) -> Iterator[str]:
 
 def _fault_rows(verdict: Verdict) -> Iterator[str]:
     for text in (
-        f"{verdict.player}'s chance falls from {verdict.best.chance:.0%} to "
-        f"{verdict.played.chance:.0%}, and it costs {verdict.points_lost:.1f} points.",
+        f"{verdict.player}'s chance falls from {_percent(verdict.best.chance)} to "
+        f"{_percent(verdict.played.chance)}, and it costs {verdict.points_lost:.1f} points.",
         str(verdict.reason),
         f"Played: {_moves(verdict.played)}",
         f"Better: {_moves(verdict.best)}",

@@ -16,9 +16,11 @@ from tilecode._checks import MAX_SEED, instance, whole_number
 from tilecode._core import IllegalMoveError, State, TilecodeError
 from tilecode._game.move import MOVES, Move, MoveLike
 from tilecode._game.position import Position
-from tilecode._machine.evaluator import Branch, Evaluator
-from tilecode._machine.lines import Variation, variations
-from tilecode._machine.search import ONE_STEP_NODES, Cancel, Limits, Search, choice, one_step
+from tilecode._machine.evaluator import Evaluator
+from tilecode._machine.one_step import choice, effort_for
+from tilecode._machine.outcomes import Branch, Variation
+from tilecode._machine.search import ONE_STEP_NODES, Cancel, Limits, Search
+from tilecode._machine.variations import variations
 from tilecode._machine.weights import Weights, shipped
 
 if TYPE_CHECKING:
@@ -29,8 +31,10 @@ if TYPE_CHECKING:
 
 __all__ = ["Machine", "Variation"]
 
-LEVEL_NODES = (250, 900, 1_361, 5_000, 20_000, 80_000, 400_000, 2_500_000)
-TOP_LEVEL = len(LEVEL_NODES)
+LEVEL_NODES = (130, 250, 900, 1_361, 5_000, 20_000, 80_000, 400_000, 2_500_000)
+"""The budget of each level, from 0."""
+LOWEST_LEVEL = 0
+TOP_LEVEL = len(LEVEL_NODES) - 1
 PICK_NODES = 40_000
 """The most that a level spends on a pick, where more search finds little."""
 NODES_IN_STEP = 5_000_000
@@ -43,7 +47,7 @@ MAX_SECONDS = 10**6
 
 @dataclass(frozen=True, repr=False)
 class Machine:
-    """The built-in player, at a level from 1 to 8.
+    """The built-in player, at a level from 0 to 8.
 
     It keeps nothing between calls, and threads may share one. Without `seconds` or `cancel`, its
     answer depends only on the level, the seed, the weights and the arguments.
@@ -60,7 +64,8 @@ class Machine:
     and a copy or pickle of the machine carries its contents."""
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "level", whole_number("level", self.level, 1, TOP_LEVEL))
+        level = whole_number("level", self.level, LOWEST_LEVEL, TOP_LEVEL)
+        object.__setattr__(self, "level", level)
         object.__setattr__(self, "seed", whole_number("seed", self.seed, 0, MAX_SEED))
         if self.weights is not None:
             if not isinstance(self.weights, str | os.PathLike):
@@ -83,14 +88,18 @@ class Machine:
         nodes: int | None = None,
         *,
         cancel: Cancel | None = None,
+        moves: Iterable[MoveLike] | None = None,
     ) -> Move:
         """A legal move, however soon the search is stopped.
 
-        It stops at `seconds` or `nodes`, whichever comes first; with neither, at the level's own
-        node budget. It also stops once `cancel`, such as a threading.Event, is set.
+        It stops after `seconds` or at its node budget, whichever comes first. The budget is
+        `nodes`, or else the level's; level 8 has none when it is given `seconds`. It also stops
+        once `cancel`, such as a threading.Event, is set. `moves` restricts the choice, and the
+        level keeps its handicaps.
         """
         search = Search(position, self.seed, self._limits(position, seconds, nodes, cancel))
-        return MOVES[search.choice(_evaluator(self).run_one(search.branches()))]
+        among = None if moves is None else _legal_actions(position, moves)
+        return MOVES[search.choice(_evaluator(self).run_one(search.branches(1, among)))]
 
     def analyse(
         self,
@@ -121,7 +130,7 @@ class Machine:
 
         search = Search(position, self.seed, limits, report if on_progress else None)
         branches = evaluator.run_one(search.branches(lines, among))
-        return variations(evaluator, position, branches[:lines])
+        return variations(evaluator, position, branches[:lines], search.is_solved)
 
     def evaluate(self, batch: Batch) -> NDArray[np.float32]:
         """Each mover's expected final lead, with no search; 0 where the game is over."""
@@ -152,8 +161,8 @@ class Machine:
             raise IllegalMoveError("the game is over")
         if cancel is not None and not hasattr(cancel, "is_set"):
             raise TypeError(f"cancel must be a threading.Event, not {type(cancel).__name__}")
-        if nodes is None and seconds is None:
-            nodes = _level_budget(LEVEL_NODES[self.level - 1], position)
+        if nodes is None and (seconds is None or self.level < TOP_LEVEL):
+            nodes = _level_budget(LEVEL_NODES[self.level], position)
         return Limits(
             inf if nodes is None else whole_number("nodes", nodes, 1, MAX_NODES),
             inf if seconds is None else now + _seconds(seconds),
@@ -164,7 +173,9 @@ class Machine:
 def varied(machine: Machine, *, level: int | None = None, seed: int | None = None) -> Machine:
     """Another level or seed with the same weights, which are not read again."""
     other = copy.copy(machine)
-    vars(other).update(level=level or machine.level, seed=machine.seed if seed is None else seed)
+    vars(other).update(
+        level=machine.level if level is None else level, seed=machine.seed if seed is None else seed
+    )
     return other
 
 
@@ -191,13 +202,13 @@ def think_each(
 ) -> list[tuple[Move, list[Variation]]]:
     """`think` for many unfinished games in step, each with a seed of its own."""
     evaluator = _evaluator(machine)
-    found = _search_each(evaluator, LEVEL_NODES[machine.level - 1], positions, seeds)
+    found = _search_each(evaluator, LEVEL_NODES[machine.level], positions, seeds)
     return [_thought(evaluator, search, branches) for search, branches in found]
 
 
 def choose_each(machine: Machine, positions: Sequence[State], seeds: Sequence[int]) -> list[int]:
     """The action of `choose` for many unfinished games in step, each with a seed of its own."""
-    return best_actions(_evaluator(machine), LEVEL_NODES[machine.level - 1], positions, seeds)
+    return best_actions(_evaluator(machine), LEVEL_NODES[machine.level], positions, seeds)
 
 
 def best_actions(
@@ -206,7 +217,7 @@ def best_actions(
     if nodes > ONE_STEP_NODES:
         found = _search_each(evaluator, nodes, positions, seeds)
         return [search.choice(branches) for search, branches in found]
-    effort = one_step(nodes)
+    effort = effort_for(nodes)
     rankings = evaluator.rank([(*pair, effort) for pair in zip(positions, seeds, strict=True)])
     return [choice(*each[:2], seed, nodes) for each, seed in zip(rankings, seeds, strict=True)]
 
@@ -228,7 +239,7 @@ def _search_each(
 def _thought(
     evaluator: Evaluator, search: Search, branches: list[Branch]
 ) -> tuple[Move, list[Variation]]:
-    lines = variations(evaluator, search.position, branches[:WEIGHED])
+    lines = variations(evaluator, search.position, branches[:WEIGHED], search.is_solved)
     return MOVES[search.choice(branches)], lines
 
 

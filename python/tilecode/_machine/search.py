@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from math import inf
 from typing import Protocol
@@ -11,22 +11,21 @@ from typing import Protocol
 from tilecode import _core
 from tilecode._game.position import Position
 from tilecode._machine.ending import Ending
-from tilecode._machine.evaluator import Branch, Effort, Task
-from tilecode._machine.tree import Tree
+from tilecode._machine.evaluator import Task
+from tilecode._machine.one_step import choice, effort_for, noticed
+from tilecode._machine.outcomes import Branch
+from tilecode._machine.tree import Tree, leaves_most
 
 ONE_STEP_NODES = _core.ACTIONS
 """With no more than this, the moves are ranked once and no tree is grown."""
-CAREFUL_NODES = 1000
-MISJUDGEMENT = 5 * _core.LOGIT // 2
-"""Below CAREFUL_NODES, luck adds up to this to the worth of each move."""
 SOLVING_NODES = {1: 0, 2: 0, 3: 10_000, 4: 2_000_000}
 """By the moves that are left, the budget from which the ending is solved, whatever that takes."""
 NODES_A_SECOND = 5_000_000
 """About what a time limit is taken to be worth, in choosing a method."""
 NODES_A_VISIT = 800
 REPORT_SECONDS = 0.1
-SLICE = 0.002
-"""About how many seconds pass between looks at the clock and at `cancel`."""
+MOST_OPENINGS = 16
+"""The most positions that a tree opens between looks at the clock and at `cancel`."""
 
 
 class Cancel(Protocol):
@@ -49,31 +48,8 @@ class Limits:
         return min(self.nodes, NODES_A_SECOND * max(0, self.deadline - time.perf_counter()))
 
 
-def one_step(nodes: float) -> Effort:
-    """The effort for a budget of at most ONE_STEP_NODES."""
-    judged = 8 if nodes < CAREFUL_NODES else 16
-    return Effort(seen=int(nodes), least=judged, most=judged, width=judged)
-
-
-def choice(actions: Sequence[int], worths: Sequence[int], seed: int, nodes: float) -> int:
-    """The action to play, of those that a search with this budget ranked.
-
-    A small budget also misjudges the moves that it sees. If it only overlooked moves, that would
-    favour B, since A has most of the tactics.
-    """
-    if nodes >= CAREFUL_NODES:
-        return actions[0]
-
-    def felt(index: int) -> int:
-        # The worth stands for the position, so that the luck differs from move to move.
-        scrambled = (seed + (worths[index] << 11) + actions[index]) * 0x9E3779B97F4A7C15 >> 32
-        return worths[index] + scrambled % MISJUDGEMENT
-
-    return actions[max(range(len(actions)), key=felt)]
-
-
 class Search:
-    """Searches an unfinished game. Without a deadline, the clock has no say in the result."""
+    """Searches an unfinished game. The clock has no say in the result until time is short."""
 
     def __init__(
         self,
@@ -83,44 +59,70 @@ class Search:
         report: Callable[[list[Branch]], None] | None = None,
     ) -> None:
         self.nodes = 0
+        self.is_solved = False
+        """Whether the first branch is proven to be the best of the moves asked about."""
         self.position = position
         self._seed = seed
         self._limits = limits
         self._report = report
+        self._reported = time.perf_counter() if report else inf
 
     def branches(self, lines: int = 1, among: Collection[int] | None = None) -> Task[list[Branch]]:
         """At least one move, best first, with equal care for the best `lines` of them."""
-        position, limits = self.position, self._limits
-        left = position.rules.plies - position.ply
-        if lines == 1 and not among and (limits.nodes <= ONE_STEP_NODES or left <= 2):
-            effort = one_step(min(limits.nodes, ONE_STEP_NODES))
-            actions, worths, self.nodes, is_solved = yield position, self._seed, effort
-            pairs = zip(actions, worths, strict=True)
-            return [Branch(worth, [action], is_solved) for action, worth in pairs]
+        limits, left = self._limits, self.position.rules.plies - self.position.ply
+        if lines == 1 and (limits.nodes <= ONE_STEP_NODES or (left <= 2 and not among)):
+            return self._rank_once(among)
         if limits.expected_nodes() >= SOLVING_NODES.get(left, inf):
-            ending = Ending(self._seed, limits.must_stop)
-            branches = yield from ending.solve(position, lines, among)
-            self.nodes = ending.nodes
-            return branches
-        tree = Tree(position, self._seed, lines, among)
-        yield from self._grow(tree)
-        self.nodes = tree.nodes
-        return tree.ranked()
+            return self._solve(lines, among)
+        return self._grow(lines, among)
 
     def choice(self, branches: list[Branch]) -> int:
         actions, worths = [each.actions[0] for each in branches], [each.worth for each in branches]
         return choice(actions, worths, self._seed, self._limits.nodes)
 
-    def _grow(self, tree: Tree) -> Task[None]:
-        limits = self._limits
+    def _rank_once(self, among: Collection[int] | None) -> Task[list[Branch]]:
+        effort = effort_for(self._limits.nodes)
+        actions, worths, self.nodes, is_solved = yield self.position, self._seed, effort
+        pairs = list(zip(actions, worths, strict=True))
+        if among:
+            if is_solved and actions[0] not in among:
+                return (yield from self._solve(1, among))
+            if is_solved or leaves_most(among, actions):
+                pairs = [(action, worth) for action, worth in pairs if action in among]
+            else:
+                actions, worths, nodes, _ = yield self.position, self._seed, None
+                pairs = noticed(actions, worths, among, self._seed, effort)
+                self.nodes += nodes
+        self.is_solved = is_solved
+        nodes = self.nodes if is_solved and len(actions) == 1 else 1
+        return [Branch(worth, [action], is_solved, nodes) for action, worth in pairs]
+
+    def _solve(self, lines: int, among: Collection[int] | None) -> Task[list[Branch]]:
+        ending = Ending(self.position, self._seed, lines, among)
+        yield from ending.solve(lambda: self._must_stop(ending))
+        self.nodes, self.is_solved = self.nodes + ending.nodes, ending.is_solved
+        return ending.ranked()
+
+    def _grow(self, lines: int, among: Collection[int] | None) -> Task[list[Branch]]:
+        limits, tree = self._limits, Tree(self.position, self._seed, lines, among)
         yield from tree.start(limits.expected_nodes() / NODES_A_VISIT)
-        step, reported = 1, time.perf_counter()
-        while tree.can_grow and tree.nodes < limits.nodes and not limits.must_stop():
+        step, affordable = 1, inf
+        while tree.can_grow and tree.nodes < limits.nodes and not self._must_stop(tree):
+            by_nodes = 1 + (limits.nodes - tree.nodes) / (2 * NODES_A_VISIT)
+            step = int(min(2 * step, MOST_OPENINGS, by_nodes, affordable))
             began = time.perf_counter()
-            if self._report and began - reported > REPORT_SECONDS:
-                self._report(tree.ranked())
-                reported = began = time.perf_counter()
-            step = int(min(2 * step, 16, 1 + (limits.nodes - tree.nodes) / (2 * NODES_A_VISIT)))
             yield from tree.grow(step)
-            if limits.deadline < inf and time.perf_counter() - began > SLICE:
-                step = max(1, step // 3)
+            if limits.deadline < inf:
+                # Openings differ in cost, so the next step is to take a quarter of the time left.
+                now = time.perf_counter()
+                affordable = max(1, step * (limits.deadline - now) / (4 * (now - began) + 1e-9))
+        yield from tree.seek_hope()
+        self.nodes, self.is_solved = tree.nodes, tree.is_solved
+        return tree.ranked()
+
+    def _must_stop(self, method: Tree | Ending) -> bool:
+        """Also reports what the method has found, when that is due."""
+        if self._report and time.perf_counter() - self._reported > REPORT_SECONDS:
+            self._report(method.ranked())
+            self._reported = time.perf_counter()
+        return self._limits.must_stop()

@@ -15,14 +15,15 @@ from __future__ import annotations
 
 from array import array
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from math import inf, sqrt
 from typing import NamedTuple
 
 from tilecode import _core
 from tilecode._core import State
 from tilecode._game.position import Position
-from tilecode._machine.evaluator import Branch, Effort, Task
+from tilecode._machine.evaluator import Effort, Task
+from tilecode._machine.outcomes import Branch
 
 
 class Stage(NamedTuple):
@@ -55,18 +56,27 @@ _LAST_STAGE = len(STAGES) - 1
 _SOLVED = -inf
 
 
+def leaves_most(among: Collection[int], favourites: Sequence[int]) -> bool:
+    """Whether a search that is held to some moves can make do with its usual favourites.
+
+    If it can, it must: judging every move instead would make a level stronger than it is.
+    """
+    return 2 * sum(action in among for action in favourites) > len(favourites)
+
+
 class Tree:
     def __init__(
         self, root: Position, seed: int, lines: int = 1, among: Collection[int] | None = None
     ) -> None:
         """Search the moves `among`, or all, with equal care for the best `lines` of them."""
         self.nodes = 0
+        self.is_solved = False
         self._seed = seed
         self._lines = lines
         self._among = among
         self._root_ply = root.ply
         self._root_visits = 1
-        self._is_solved = False
+        self._nodes_below: Counter[int] = Counter()  # By the root's action.
         # By position. The table makes transpositions share a subtree.
         self._table: dict[State, int] = {}
         self._states = [_core.recast(State, root)]
@@ -87,35 +97,44 @@ class Tree:
 
     @property
     def can_grow(self) -> bool:
-        return not self._is_solved and len(self._states) < MAX_POSITIONS
+        return not self.is_solved and len(self._states) < MAX_POSITIONS
 
     def start(self, visits: float) -> Task[None]:
         """Rank the root's moves, with the care that suits about this many visits to come."""
         stage = max(index for index, each in enumerate(STAGES[:-1]) if each.visits <= visits)
-        # The policy network's favourites are no use if they are not the moves asked for, and leave
-        # out near twins that would be among the best lines.
-        yield from self._widen(0, _LAST_STAGE - 1 if self._among or self._lines > 1 else stage)
+        # The policy network's favourites leave out near twins that would be among the best lines.
+        yield from self._widen(0, _LAST_STAGE - 1 if self._lines > 1 else stage)
 
     def grow(self, most: int) -> Task[None]:
         """Open from one to `most` more positions."""
         budget = min(most, MAX_POSITIONS - len(self._states))
-        self._is_solved = yield from self._grow(0, self._root_ply, self._root_visits, budget)
+        self.is_solved = yield from self._grow(0, self._root_ply, self._root_visits, budget)
         self._root_visits += budget
+
+    def seek_hope(self) -> Task[None]:
+        """If each of the root's edges is proven to lose, give it the moves that were left out."""
+        edges = range(self._first[0], self._end[0])
+        if all(self._doubt[edge] == _SOLVED and self._worth[edge] < 0 for edge in edges):
+            if self._stage[0] < _LAST_STAGE:
+                yield from self._widen(0, _LAST_STAGE)
+            self.is_solved = self._next[0] == self._end[0]
 
     def ranked(self) -> list[Branch]:
         """The root's moves, best first. One that has had little search must be clearly better."""
         worth, doubt = self._worth, self._doubt
 
-        def merit(edge: int) -> tuple[bool, bool, float]:
+        def merit(edge: int) -> tuple[bool, bool, bool, float]:
             is_won = doubt[edge] == _SOLVED and worth[edge] > 0
             is_lost = doubt[edge] == _SOLVED and worth[edge] < 0
             is_opened = edge < self._next[0]
-            return is_won, is_opened and not is_lost, worth[edge] - CAUTION * max(0, doubt[edge])
+            return is_won, not is_lost, is_opened, worth[edge] - CAUTION * max(0, doubt[edge])
 
-        return [
-            Branch(worth[edge], self._continuation(edge), doubt[edge] == _SOLVED)
-            for edge in sorted(range(self._first[0], self._end[0]), key=merit, reverse=True)
-        ]
+        def branch(edge: int) -> Branch:
+            nodes = 1 + self._nodes_below[self._action[edge]]
+            return Branch(worth[edge], self._continuation(edge), doubt[edge] == _SOLVED, nodes)
+
+        edges = range(self._first[0], self._end[0])
+        return [branch(edge) for edge in sorted(edges, key=merit, reverse=True)]
 
     def _grow(self, node: int, ply: int, visits: int, budget: int) -> Task[bool]:
         """Spend the budget below a position. Returns whether it is solved."""
@@ -141,7 +160,7 @@ class Tree:
                     return True
                 yield from self._widen(node, _LAST_STAGE)
                 continue
-            seen = edge_visits[edge]
+            seen, before = edge_visits[edge], self.nodes
             if edge == unopened:
                 self._next[node] = edge + 1
                 spent, is_solved = 1, (yield from self._open(node, edge))
@@ -150,6 +169,8 @@ class Tree:
                 spent = 1 + seen // 3
                 spent = spent if spent < budget else budget
                 is_solved = yield from self._grow(self._child[edge], ply + 1, seen, spent)
+            if not node:
+                self._nodes_below[self._action[edge]] += self.nodes - before
             below = self._worth_of(self._child[edge])
             below = below if ply == _LAST_PICK else -below  # B picks last and moves first.
             worth[edge] = below if is_solved else below + int(PRIOR * (self._prior[edge] - below))
@@ -201,6 +222,9 @@ class Tree:
         actions, worths, nodes, _ = yield self._states[node], self._seed, effort
         self.nodes += nodes
         lines, among = (1, None) if node else (self._lines, self._among)
+        if among and effort and not leaves_most(among, actions):
+            yield from self._widen(node, _LAST_STAGE - 1)
+            return
         opened = range(self._first[node], self._next[node])
         first = len(self._action)
         kept = {self._action[edge]: self._worth[edge] for edge in opened}

@@ -164,4 +164,4 @@ def test_the_command_reviews_a_game():
 
 def test_the_command_refuses_a_level_that_does_not_exist():
     done = run("quick", "--level", "9")
-    assert (done.exit_code, done.stderr) == (1, "tilecode: level must be from 1 to 8, not 9\n")
+    assert (done.exit_code, done.stderr) == (1, "tilecode: level must be from 0 to 8, not 9\n")

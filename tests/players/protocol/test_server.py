@@ -176,7 +176,7 @@ def test_a_search_that_fails_still_gets_its_reply(error, text, monkeypatch):
         ("play", {"move": 1361}, "move", "1360"),
         ("play", {"move": "pass"}, "move", "may PASS only"),
         ("choose", {"position": GAME["end"]}, "position", "the game is over"),
-        ("choose", {"level": 0}, "level", "from 1 to 8"),
+        ("choose", {"level": -1}, "level", "from 0 to 8"),
         ("choose", {"level": True}, "level", "an integer"),
         ("choose", {"seed": -1}, "seed", "from 0"),
         ("choose", {"nodes": 1.5}, "nodes", "an integer"),

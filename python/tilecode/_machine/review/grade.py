@@ -15,8 +15,8 @@ from tilecode._game.game import Game
 from tilecode._game.move import Move
 from tilecode._game.pieces import Player
 from tilecode._game.position import Position
-from tilecode._machine.lines import LEAST_CHANCE, Variation, worth
 from tilecode._machine.machine import MAX_NODES, MAX_SECONDS, TOP_LEVEL, Machine, varied
+from tilecode._machine.outcomes import Variation, best_of_some, outcome_of, variation, worth
 from tilecode._machine.review.reason import Reason, concrete_reason, quiet_reason
 from tilecode._machine.review.result import FAULTS, Grade, Review, Verdict
 from tilecode._machine.search import Cancel
@@ -40,6 +40,11 @@ _SETTLING = 4
 """A verdict seldom changes once this many later moves are graded, so it is explained then."""
 
 
+def default_level(seconds: float | None) -> int:
+    """For a review that names none. Only the top level uses all the time that it is given."""
+    return DEFAULT_LEVEL if seconds is None else TOP_LEVEL
+
+
 def review(
     game: Game,
     machine: Machine | None = None,
@@ -51,9 +56,9 @@ def review(
 ) -> Review:
     """Grade every pick and move of a game, and give a reason for each bad one.
 
-    `seconds` or `nodes` is the budget of each search, as in `Machine.analyse`. `on_progress` is
-    called after each move with how many are graded and how many there are. Once `cancel` is set,
-    the review so far is returned.
+    `seconds` and `nodes` limit each search, as in `Machine.analyse`. Without a `machine`, the level
+    is 6, or 8 with `seconds`. `on_progress` is called after each move with how many are graded and
+    how many there are. Once `cancel` is set, the review so far is returned.
 
     >>> game = Game()
     >>> game.play("AF0@4.then")
@@ -62,8 +67,8 @@ def review(
     ([Move('AF0@4.then')], 2)
     """
     positions, moves = instance("game", game, Game).positions, game.moves
-    machine = Machine(DEFAULT_LEVEL) if machine is None else instance("machine", machine, Machine)
-    judge = _Judge(machine, seconds, nodes, cancel)
+    machine = Machine(default_level(seconds)) if machine is None else machine
+    judge = _Judge(instance("machine", machine, Machine), seconds, nodes, cancel)
     total = len(positions) - 1  # A move that is still executing is left out.
     cases: list[_Case] = []
     verdicts: list[Verdict] = []
@@ -87,7 +92,8 @@ def _looked_back(cases: Sequence[_Case], verdicts: list[Verdict]) -> list[Verdic
     """Grade earlier moves again, while the worth of the position after them has changed."""
     for index in reversed(range(len(verdicts) - 1)):
         again = cases[index].verdict(verdicts[index + 1].best)
-        is_settled = again.best == verdicts[index].best
+        before = verdicts[index].best
+        is_settled = again.best == before and again.best.is_proven == before.is_proven
         verdicts[index] = again
         if is_settled:
             break
@@ -116,11 +122,11 @@ def _grade(played: Variation, best: Variation) -> Grade:
 
 
 def _preceded(position: Position, move: Move, line: Variation) -> Variation:
-    """A line from the position after the move, as one that begins with the move."""
-    moves = (move, *line.moves)[:_LONGEST_LINE]
-    if position.play(move).mover is position.mover:
-        return Variation(moves, line.points, line.chance)
-    return Variation(moves, 0 - line.points, 1 - line.chance)
+    """The best line from the position after the move, as one that begins with the move."""
+    outcome = outcome_of(line)
+    if position.play(move).mover is not position.mover:
+        outcome = outcome.for_opponent()
+    return variation((move, *line.moves)[:_LONGEST_LINE], outcome, line.nodes)
 
 
 class _CancelledError(Exception):
@@ -151,8 +157,11 @@ class _Judge:
         return line
 
     def _best_line(self, position: Position, moves: Sequence[Move] | None = None) -> Variation:
-        return self.machine.analyse(
-            position, 1, seconds=self.seconds, nodes=self.nodes, cancel=self.cancel, moves=moves
+        machine, seconds, nodes = self.machine, self.seconds, self.nodes
+        if position.rules.plies - position.ply <= 2:  # The last turn is quick to solve.
+            machine, seconds, nodes = varied(machine, level=TOP_LEVEL), None, None
+        return machine.analyse(
+            position, 1, seconds=seconds, nodes=nodes, cancel=self.cancel, moves=moves
         )[0]
 
     def line_of(self, position: Position, move: Move, reply: Move | None = None) -> Variation:
@@ -166,7 +175,7 @@ class _Judge:
             return self.search(position, [move])
         line = self.search(after)
         if reply is not None and reply != line.moves[0] and after.is_legal(reply):
-            line = max(line, self.search(after, [reply]), key=worth)
+            line = max(line, best_of_some(self.search(after, [reply])), key=worth)
         return _preceded(position, move, line)
 
     def reason(self, position: Position, played: Variation, best: Variation) -> Reason:
@@ -205,6 +214,11 @@ class _Case:
     rivals: dict[Move, Variation] = field(default_factory=dict)
     confirmed: set[Move] = field(default_factory=set)
     """The rivals that have had a second look."""
+    proven_chance: float | None = field(init=False)
+    """The position's, if the search of all its moves proved it."""
+
+    def __post_init__(self) -> None:
+        self.proven_chance = self.promise.chance if self.promise.is_proven else None
 
     def first_verdict(self) -> tuple[Verdict, Variation | None]:
         """Also gives the best line from the next position, unless the game is over."""
@@ -229,13 +243,13 @@ class _Case:
             self.confirmed.add(rival)
             self.rivals[rival] = deeper.line_of(self.position, rival, *played.moves[1:2])
             best = self._best(played)
-        if best is not played:
-            return Verdict(self.position, _grade(played, best), played, best)
         if len(_core.action_list(self.position)) == 1:
             return Verdict(self.position, "forced", played, played)
-        if played.chance == 0 < self.promise.chance:  # The other moves are not proven to lose.
-            played = played._replace(chance=LEAST_CHANCE)
-        return Verdict(self.position, "best", played, played)
+        # The best line stands for the position, and only a few of its moves were examined here.
+        shown = best if best.chance == self.proven_chance else best_of_some(best)
+        if best is played:
+            return Verdict(self.position, "best", shown, shown)
+        return Verdict(self.position, _grade(played, best), played, shown)
 
     def _best(self, played: Variation) -> Variation:
         """The played line, unless a rival is better. More rivals are examined as needed."""

@@ -3,15 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Literal, get_args
+from typing import Any, Literal, get_args
 
 from tilecode._game.move import Move
 from tilecode._game.pieces import PLAYERS, Player
 from tilecode._game.position import Position
+from tilecode._machine.outcomes import Variation
 from tilecode._machine.review.reason import Reason
-
-if TYPE_CHECKING:
-    from tilecode._machine.machine import Variation
 
 Grade = Literal["forced", "best", "good", "inaccuracy", "mistake", "blunder"]
 GRADES: tuple[Grade, ...] = get_args(Grade)
@@ -107,4 +105,6 @@ def describe_variation(line: Variation) -> dict[str, Any]:
         "moves": [str(move) for move in line.moves],
         "points": round(line.points, 2),
         "chance": round(line.chance, 4),
+        "nodes": line.nodes,
+        "is_proven": line.is_proven,
     }

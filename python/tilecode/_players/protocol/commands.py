@@ -10,19 +10,20 @@ from tilecode._checks import MAX_SEED
 from tilecode._game.frame import describe_frame
 from tilecode._game.pieces import Player
 from tilecode._game.position import Position
-from tilecode._machine.evaluator import Branch, Evaluator
-from tilecode._machine.lines import variations
+from tilecode._machine.evaluator import Evaluator
 from tilecode._machine.machine import (
+    LOWEST_LEVEL,
     MAX_NODES,
     MAX_SECONDS,
     TOP_LEVEL,
     Machine,
-    Variation,
     varied,
     weights_of,
 )
-from tilecode._machine.review.grade import DEFAULT_LEVEL, review
+from tilecode._machine.outcomes import Branch, Variation
+from tilecode._machine.review.grade import default_level, review
 from tilecode._machine.review.result import describe_variation
+from tilecode._machine.variations import variations
 from tilecode._players.protocol.requests import FIELDS, Request, blaming
 from tilecode._players.protocol.wire import PROTOCOL_VERSION, Message
 
@@ -62,7 +63,8 @@ def play(request: Request) -> Message:
 def evaluate(request: Request, machine: Machine) -> Message:
     position = request.unfinished_position()
     evaluator = Evaluator(weights_of(machine).networks)
-    (line,) = variations(evaluator, position, [Branch(0, [], is_proven=False)])
+    # With no move in the line, the only proof is that nothing is left but to PASS.
+    (line,) = variations(evaluator, position, [Branch(0, [], is_proven=False)], is_solved=True)
     # A line's points may have been moved to agree with its chance; these are the network's own.
     for_a = evaluator.estimates([position])[0][0] / _core.POINT
     points, chance = (
@@ -75,13 +77,11 @@ def evaluate(request: Request, machine: Machine) -> Message:
 class Search(ABC):
     """A request that runs in the background. Its fields are all checked when it is made."""
 
-    def __init__(self, request: Request, defaults: Machine, default_level: int) -> None:
+    def __init__(self, request: Request, defaults: Machine) -> None:
         self.cancel = threading.Event()
-        self._machine = varied(
-            defaults,
-            level=request.integer("level", 1, TOP_LEVEL) or default_level,
-            seed=request.integer("seed", 0, MAX_SEED),
-        )
+        self._level = request.integer("level", LOWEST_LEVEL, TOP_LEVEL)
+        seed = request.integer("seed", 0, MAX_SEED)
+        self._machine = varied(defaults, level=self._level, seed=seed)
         self._seconds = request.number("seconds", MAX_SECONDS)
         self._nodes = request.integer("nodes", 1, MAX_NODES)
         self._report_every = request.number("report_every", MAX_SECONDS)
@@ -109,7 +109,7 @@ class PositionSearch(Search):
         self._is_analysis = request.command() == "analyse"
         self._position = request.unfinished_position()
         self._among = request.among(self._position)
-        super().__init__(request, defaults, defaults.level)
+        super().__init__(request, defaults)
         self._lines = request.integer("lines", 1, _core.ACTIONS) or _LINES
 
     def _run(self, report: Report) -> Message:
@@ -117,29 +117,22 @@ class PositionSearch(Search):
             if self._is_report_due():
                 report(_describe_lines(self._position, lines))
 
-        if self._is_analysis:
-            found = self._analyse(self._lines, None if self._report_every is None else on_progress)
-            return _describe_lines(self._position, found)
-        if self._among:
-            move = self._analyse(1, None)[0].moves[0]
-        else:
-            move = self._machine.choose(
-                self._position, self._seconds, self._nodes, cancel=self.cancel
+        machine, position = self._machine, self._position
+        if not self._is_analysis:
+            move = machine.choose(
+                position, self._seconds, self._nodes, cancel=self.cancel, moves=self._among
             )
-        return {"move": str(move), "action": move.action}
-
-    def _analyse(
-        self, lines: int, on_progress: Callable[[list[Variation]], None] | None
-    ) -> list[Variation]:
-        return self._machine.analyse(
-            self._position,
-            lines,
+            return {"move": str(move), "action": move.action}
+        lines = machine.analyse(
+            position,
+            self._lines,
             self._seconds,
             self._nodes,
             cancel=self.cancel,
             moves=self._among,
-            on_progress=on_progress,
+            on_progress=None if self._report_every is None else on_progress,
         )
+        return _describe_lines(position, lines)
 
 
 class GameReview(Search):
@@ -147,7 +140,10 @@ class GameReview(Search):
 
     def __init__(self, request: Request, defaults: Machine) -> None:
         self._game = request.game()
-        super().__init__(request, defaults, min(defaults.level, DEFAULT_LEVEL))
+        super().__init__(request, defaults)
+        if self._level is None:
+            level = min(defaults.level, default_level(self._seconds))
+            self._machine = varied(self._machine, level=level)
 
     def _run(self, report: Report) -> Message:
         def on_progress(done: int, total: int) -> None:

@@ -7,7 +7,17 @@ import { savedGames } from "./saved-games.js";
 /** @import {Page} from "../page.js" */
 /** @import {Server, Settings} from "../types.js" */
 
-const LEVELS = ["first game", "easy", "casual", "steady", "club", "strong", "expert", "its best"];
+const LEVELS = [
+  "first game",
+  "beginner",
+  "easy",
+  "casual",
+  "steady",
+  "club",
+  "strong",
+  "expert",
+  "its best",
+];
 /** @type {Record<keyof Settings, string>} */
 const MEANINGS = {
   size: "squares a side",
@@ -22,7 +32,9 @@ const CHOICES = ["mode", "player", "opponent", "seat", "preset", ...SETTINGS];
 /** The machine's levels, and the host's own bot if there is one. @param {Server} server */
 export const opponentOptions = ({ bot }) => [
   ...(bot ? [html("option", { value: "bot" }, bot)] : []),
-  ...LEVELS.map((word, at) => html("option", { value: at + 1 }, `Level ${at + 1}: ${word}`)),
+  ...LEVELS.map((word, level) =>
+    html("option", { value: level, selected: level === 1 && !bot }, `Level ${level}: ${word}`),
+  ),
 ];
 
 /** @param {string} name @param {number} index */

@@ -1,6 +1,7 @@
 /** The tile in the player's hand, and the draft that it makes until COMMIT. */
 
 import { sentence } from "../connection.js";
+import { percent } from "./state.js";
 
 /** @import {TileSet} from "../screen/tiles.js" */
 /** @import {Seat} from "../types.js" */
@@ -241,7 +242,7 @@ export class Hand {
     if (!answer?.move || state.view?.ply !== view?.ply) return state.changed();
     const parts = partsOf(answer.move);
     if (parts) this.#change({ ...parts, isPatch: Boolean(parts.slot) && !view?.isWriting });
-    const chance = `, with a ${Math.round(100 * answer.chance)}% chance of winning`;
+    const chance = `, with a ${percent(answer.chance)} chance of winning`;
     const next = view?.isWriting ? "Click the marked slot to pick it." : "COMMIT plays it.";
     state.notify(`Hint: ${answer.move}${answer.chance === null ? "" : chance}. ${next}`, false);
   }

@@ -1,7 +1,7 @@
 /** The review of a finished game: a graph of the winning chance, and each mistake's refutation. */
 
 import { fill, html, onPress, set, svg, write } from "../dom.js";
-import { counted, SEATS } from "../game/state.js";
+import { counted, percent, SEATS } from "../game/state.js";
 
 /** @import {Page} from "../page.js" */
 /** @import {Mistake, Review} from "../types.js" */
@@ -35,8 +35,7 @@ const kindOf = ({ isMissedGain, grade }) => (isMissedGain ? "missed gain" : grad
 
 /** In a game that is already decided, only points are at stake. @param {Mistake} mistake */
 function stakeOf({ chanceLost, pointsLost }) {
-  const percent = Math.round(100 * chanceLost);
-  return percent ? `${percent}%` : counted(Math.round(pointsLost), "point");
+  return chanceLost >= 0.005 ? percent(chanceLost) : counted(Math.round(pointsLost), "point");
 }
 
 /** @param {Page} page @param {Mistake} mistake */
@@ -181,9 +180,9 @@ function draw(page) {
   fill(panel, [state.link, review.chances], () => build(page, review));
   const lastPly = review.firstPly + review.chances.length - 1;
   const ply = Math.min(lastPly, cursor ? frames[cursor - 1].ply + 1 : review.firstPly);
-  const chance = Math.round(100 * review.chances[ply - review.firstPly]);
+  const chance = review.chances[ply - review.firstPly];
   set(byId("graph-cursor"), { transform: `translate(${xOf(review, ply)})` });
-  write(byId("chance"), `Chances: A ${chance}%, B ${100 - chance}%.`);
+  write(byId("chance"), `Chances: A ${percent(chance)}, B ${percent(1 - chance)}.`);
   for (const button of panel.querySelectorAll("button")) {
     set(button, { "aria-pressed": Number(button.dataset.ply) === refutation?.mistake.ply });
   }
