@@ -12,3 +12,5 @@ from tilecode._shards.dataset import Dataset
 from tilecode._shards.training import TrainingBatch
 
 __all__ = ["Dataset", "TrainingBatch"]
+
+TrainingBatch.__module__ = __name__  # The name under which it is pickled.
