@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import reduce
 
 from tilecode import _core
 from tilecode._checks import instance
@@ -17,8 +18,9 @@ from tilecode._game.pieces import Player
 from tilecode._game.position import Position
 from tilecode._machine.machine import MAX_NODES, MAX_SECONDS, TOP_LEVEL, Machine, varied
 from tilecode._machine.outcomes import Variation, best_of_some, outcome_of, variation, worth
-from tilecode._machine.review.reason import Reason, concrete_reason, quiet_reason
+from tilecode._machine.review.reason import Reason, concrete_reason, pick_reason, quiet_reason
 from tilecode._machine.review.result import FAULTS, Grade, Review, Verdict
+from tilecode._machine.review.uses import quick_games
 from tilecode._machine.search import Cancel
 
 DEFAULT_LEVEL = 6
@@ -36,6 +38,8 @@ _SURPRISE = 0.05
 """If the moves examined fall this far short of what a search promised, it seeks another."""
 _MOST_RIVALS = 3
 _LONGEST_LINE = 12
+_FINISHING_LEVEL = 3
+"""It makes the picks that a bad pick's line does not reach."""
 _SETTLING = 4
 """A verdict seldom changes once this many later moves are graded, so it is explained then."""
 
@@ -179,9 +183,9 @@ class _Judge:
         return _preceded(position, move, line)
 
     def reason(self, position: Position, played: Variation, best: Variation) -> Reason:
-        lines = played.moves, best.moves
         if position.is_writing:
-            return quiet_reason(position, *lines)
+            return self._pick_reason(position, played, best)
+        lines = played.moves, best.moves
         # Both lines run the CODE equally often, and go on a little if they show too small a cause.
         end = position.ply + max(map(len, lines))
         end += end % 2
@@ -191,6 +195,12 @@ class _Judge:
             if reason := concrete_reason(position, *lines, least):
                 return reason
         return quiet_reason(position, played.moves, best.moves)
+
+    def _pick_reason(self, position: Position, played: Variation, best: Variation) -> Reason:
+        quick = _Judge(varied(self.machine, level=_FINISHING_LEVEL), None, None, None)
+        picks = quick._play_on(position, played.moves[: _core.PICKS - position.ply], _core.PICKS)
+        games = quick_games(self.machine, reduce(Position.play, picks, position))
+        return pick_reason(position, picks, best.moves[0], games)
 
     def _play_on(self, position: Position, line: tuple[Move, ...], ply: int) -> tuple[Move, ...]:
         """The line, with the machine's moves added up to this ply."""

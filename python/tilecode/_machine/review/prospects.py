@@ -8,9 +8,10 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from tilecode._game.narrate import counted, listed
-from tilecode._game.pieces import Line, Player, Tile, intact
+from tilecode._game.pieces import Player, intact
 from tilecode._game.position import Position
 from tilecode._machine.review.story import tile_lead
+from tilecode._machine.review.uses import kind
 
 Prospect = tuple[int, str]
 _NOTHING = (0, "")
@@ -70,8 +71,8 @@ def _exposed_tiles(position: Position, player: Player) -> Prospect:
         if len(squares) > most:
             most, them = len(squares), "it" if len(squares) == 1 else "them"
             clause = (
-                f"LINE {number} will take {_kind(this)} on {listed(squares)} for {player} "
-                f"if {_kind(if_)} comes beside {them}"
+                f"LINE {number} will take {kind(this)} on {listed(squares)} for {player} "
+                f"if {kind(if_)} comes beside {them}"
             )
         exposed.update(squares)
     return len(exposed), clause
@@ -99,20 +100,3 @@ PROSPECTS: tuple[Callable[[Position, Player], Prospect], ...] = (
     _more_tiles,
 )
 """The most pressing first."""
-
-
-def meaning(line: Line) -> str:
-    """What a LINE does, as far as its slots are filled."""
-    this, then = line.this, line.then
-    beside = f" beside {_kind(line.if_)}" if line.if_ else ""
-    if this and then:
-        return f"it turns {_kind(this)}{beside} into {then.colour}'s {then.face}"
-    if this:
-        return f"it overwrites {_kind(this)}{beside}"
-    if then:
-        return f"it writes {then.colour}'s {then.face}{beside}"
-    return f"it overwrites tiles{beside}"
-
-
-def _kind(tile: Tile) -> str:
-    return f"{tile.colour}'s {tile.shape}"

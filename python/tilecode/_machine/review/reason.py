@@ -12,12 +12,15 @@ from dataclasses import dataclass
 from typing import Any
 
 from tilecode._game.frame import Frame
+from tilecode._game.game import Game
 from tilecode._game.move import Move
 from tilecode._game.narrate import counted, listed
+from tilecode._game.pieces import Player
 from tilecode._game.position import Position
-from tilecode._machine.review.effects import Told, subject, tell
-from tilecode._machine.review.prospects import PROSPECTS, meaning
+from tilecode._machine.review.effects import subject, tell
+from tilecode._machine.review.prospects import PROSPECTS
 from tilecode._machine.review.story import Story
+from tilecode._machine.review.uses import gains, lets
 
 _MISSES = "misses this:"
 _MOVES_SPELLED_OUT = 3
@@ -78,14 +81,12 @@ def concrete_reason(
 def quiet_reason(position: Position, played: Sequence[Move], better: Sequence[Move]) -> Reason:
     """For lines with no `concrete_reason`: how what they leave behind differs."""
     bad, good = Story(position, played), Story(position, better)
-    if position.is_writing:
-        return _reason(bad, *_tell_line(bad), is_missed=False)
     me, end = bad.mover, bad.frames[-1]
     if reason := _prospect_reason(bad, good):
         return reason
-    for story in (bad, good):
-        if story.frames[0].op == "PATCH":
-            return _reason(story, *_tell_line(story), is_missed=story is good)
+    for story, user in ((bad, me.opponent), (good, me)):
+        if (patch := story.frames[0]).op == "PATCH":
+            return _reason(story, _tell_line(patch, user), [patch], is_missed=story is good)
     # The difference may show earlier in the lines, before the replies hide it.
     for length in range(min(len(played), len(better)), 0, -1):
         stories = Story(position, played[:length]), Story(position, better[:length])
@@ -97,6 +98,30 @@ def quiet_reason(position: Position, played: Sequence[Move], better: Sequence[Mo
         "judgement of what follows"
     )
     return _reason(bad, clause, [end], is_missed=False)
+
+
+def pick_reason(
+    position: Position, picks: Sequence[Move], better: Move, games: Sequence[Game]
+) -> Reason:
+    """What a LINE will let the other player do, once `picks` have finished the CODE.
+
+    `games` go on from there. A pick can spoil its own LINE, or leave open the LINE of the better
+    pick or of the reply. The one to blame is the first of these that serves the other player.
+    """
+    story = Story(position, picks)
+    other = story.mover.opponent
+    finishing = {frame.line: frame for frame in story.frames if frame.op == "PICK"}
+    suspects = [move.line for move in (picks[0], better, *picks[1:2]) if move.line]
+    gained = {number: gains(games, number, other) for number in suspects}
+
+    def harm(number: int) -> tuple[bool, bool]:
+        then = story.game.position.code[number - 1].then
+        is_plain = finishing[number].ply == position.ply  # The pick itself finished it.
+        return bool(then and then.colour is other), is_plain or gained[number].is_any
+
+    number = max(suspects, key=harm)
+    told = [_tell_line(finishing[number], other), gained[number].sentence(other)]
+    return _reason(story, ". ".join(filter(None, told)), [finishing[number]], is_missed=False)
 
 
 def _prospect_reason(bad: Story, good: Story) -> Reason | None:
@@ -123,11 +148,8 @@ def _reason(story: Story, clause: str, frames: Sequence[Frame], is_missed: bool)
     return Reason(text[0].upper() + text[1:], tuple(story.game.moves[: len(made)]), tuple(frames))
 
 
-def _tell_line(story: Story) -> Told:
-    """What the LINE that the first move picked for, or patched, has come to mean."""
-    first = story.frames[0]
-    assert first.line is not None
-    picks = [frame for frame in story.frames if frame.op == "PICK" and frame.line == first.line]
-    frame = picks[-1] if picks else first
-    line = frame.code[first.line - 1]
-    return f"LINE {first.line} reads {line}, so {meaning(line)}", [frame]
+def _tell_line(frame: Frame, user: Player) -> str:
+    """What the LINE that a pick finished, or a PATCH changed, lets a player do."""
+    assert frame.line is not None
+    line = frame.code[frame.line - 1]
+    return f"LINE {frame.line} reads {line}. That {lets(line, user)}"
