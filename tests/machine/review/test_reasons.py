@@ -149,7 +149,7 @@ def random_line(position, length, dice):
 
 
 def test_reasons_of_every_sort_are_true_on_crowded_boards():
-    dice = random.Random(2)
+    dice = random.Random(1)
     rows = map(json.loads, (DATA / "steps.jsonl").read_text().splitlines())
     positions = [tc.Position.from_text(row["before"]) for row in rows]
     positions = [position for position in positions if not position.is_writing]
@@ -165,7 +165,7 @@ def test_reasons_of_every_sort_are_true_on_crowded_boards():
     assert missed > 100
     assert sorts >= {
         *("size", "ring", "hack", "CODE size", "CODE ring", "CODE hack"),
-        *("patch", "line", "sub", "end", "patched", "judgement"),
+        *("patch", "line", "sub", "patched", "judgement"),
         *("threat", "copy", "agent", "agents", "capture", "exposed", "tiles"),
     }
 
@@ -211,3 +211,12 @@ def test_a_missed_gain_is_told_from_the_better_line():
 
 def test_what_happens_in_both_lines_is_not_blamed_on_the_move():
     assert concrete_reason(THREAT, moves("Q1@e1 F0@c1"), moves("Q1@e5 F0@a3")) is None
+
+
+def test_the_result_is_the_reason_when_nothing_else_differs():
+    position = tc.Position.from_text(
+        "size=4 stock=6 event=5 patch=0 komi=0 ply=59 board=BQ0.../..../..../AF0AF0BQ0. "
+        f"code={'/'.join(['AX,BX,BX0'] * 8)} tiles=1,0,0,0,0/0,0,0,0,0 points=0/0 subs=0/0"
+    )
+    reason = concrete_reason(position, moves("AQ@1.if"), moves("Q0@d3"))
+    assert check(position, reason) == "end"

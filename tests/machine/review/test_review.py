@@ -147,6 +147,29 @@ def test_the_command_gives_a_positions_best_lines():
     assert run(LAST.text()).stdout.splitlines()[3].endswith(found["lines"][0]["moves"][0])
 
 
+def test_the_command_rounds_no_estimate_to_a_certainty():
+    for ply, shown in ((71, "<1%"), (72, ">99%")):
+        printed = run(lively(ply, rules="komi=99").text(), "--level", "3").stdout
+        assert printed.splitlines()[3].split()[0] == shown
+    assert "proven win" in run(LAST.text()).stdout
+
+
+def test_a_time_limit_keeps_a_named_level_and_lifts_the_default_one(monkeypatch):
+    levels = set()
+    analyse = tc.Machine.analyse
+
+    def noted(self, position, lines, **limits):
+        levels.add(self.level)
+        return analyse(self, position, lines, **limits)
+
+    monkeypatch.setattr(tc.Machine, "analyse", noted)
+    short = game_of(lively(30), lively(30).legal_moves()[0]).record()
+    for options, lowest in ((["--level", "0"], 0), ([], 8)):
+        levels.clear()
+        run("-", "--seconds", "0.001", *options, input=short)
+        assert min(levels) == lowest
+
+
 def test_the_command_has_no_lines_for_a_finished_game():
     assert run(LAST.play("F0@d4").text()).stdout == "Game over: B wins\n"
 

@@ -63,3 +63,22 @@ def test_a_review_reports_its_progress_and_can_be_cancelled(engine):
 def test_a_bad_review_names_its_field(engine, fields, field, cause):
     reply = engine.ask("review", **fields)
     assert (reply["field"], cause in reply["error"]) == (field, True)
+
+
+@pytest.mark.parametrize("level", [0, 1, 4])
+def test_a_level_holds_beside_a_time_limit_and_among(engine, level):
+    machine, position = tc.Machine(level, 0, MACHINE.weights), GAME.position
+    some = list(map(str, position.legal_moves()[1:]))
+    reply = engine.ask("choose", level=level, seconds=60, **WHERE)
+    assert reply["move"] == str(machine.choose(position))
+    reply = engine.ask("choose", level=level, among=some, **WHERE)
+    assert reply["move"] == str(machine.choose(position, moves=some))
+
+
+def test_each_line_has_its_nodes_and_whether_it_is_proven(engine):
+    (game,) = tc.read_games(DATA / "false-proof.tcg")
+    for position, is_proven in ((game.positions[1], True), (GAME.position, False)):
+        lines = tc.Machine(5, 0, MACHINE.weights).analyse(position)
+        reply = engine.ask("analyse", level=5, position=position.text())
+        told = [(line["nodes"], line["is_proven"]) for line in reply["lines"]]
+        assert told == [(line.nodes, is_proven) for line in lines]
