@@ -32,9 +32,7 @@ const CHOICES = ["mode", "player", "opponent", "seat", "preset", ...SETTINGS];
 /** The machine's levels, and the host's own bot if there is one. @param {Server} server */
 export const opponentOptions = ({ bot }) => [
   ...(bot ? [html("option", { value: "bot" }, bot)] : []),
-  ...LEVELS.map((word, level) =>
-    html("option", { value: level, selected: level === 1 && !bot }, `Level ${level}: ${word}`),
-  ),
+  ...LEVELS.map((word, level) => html("option", { value: level }, `Level ${level}: ${word}`)),
 ];
 
 /** @param {string} name @param {number} index */
@@ -105,7 +103,10 @@ export function mountNewGame(page) {
     ...settings.map(({ label }) => label),
     ...settings.map(({ error }) => error),
   );
-  for (const name of ["player", "opponent"]) control(name).append(...opponentOptions(server));
+  for (const name of ["player", "opponent"]) {
+    control(name).append(...opponentOptions(server));
+    control(name).value = server.bot ? "bot" : "1";
+  }
   for (const [name, value] of new URLSearchParams(recall("newGame"))) {
     const isOutranked = name === "opponent" && server.bot;
     const isGone = value === "bot" && !server.bot;
