@@ -5,6 +5,7 @@ import re
 import pytest
 
 import tilecode as tc
+from machine_games import lively
 from tilecode._machine.review.reason import pick_reason
 from tilecode._machine.review.uses import Gains, gains, lets
 
@@ -59,8 +60,8 @@ def test_gains_count_what_the_line_took_and_burned_until_it_is_patched():
     assert gains([game_of(start, "Q1@c1 AF0@2.then")], 1, A) == Gains(1, 1, 5)
     assert gains([game_of(start, "H0@c1 BH@1.this")], 1, A) == Gains(1, 0, 0)
     assert Gains(8, 2, 5).sentence(A) == (
-        "In 8 quick games from there, it hands A 2 of B's tiles and sets off AGENT EVENTS worth "
-        "5 points to A"
+        "In 8 quick games from there, it turns 2 of B's tiles into A's and sets off AGENT EVENTS "
+        "worth 5 points to A"
     )
 
 
@@ -116,3 +117,26 @@ def test_random_picks_are_faulted_far_more_often_than_the_machines():
         return moves[(seed + 1) * 7919 * (position.ply + 1) % len(moves)]
 
     assert faults(at_random) >= 4 + faults(lambda each, seed: tc.Machine(3, seed).choose(each))
+
+
+@pytest.mark.parametrize(
+    ("ply", "before", "after", "grade"),
+    [
+        (4, 0.2, 0.13, "inaccuracy"),
+        (4, 0.2, 0.16, "good"),
+        (4, 0.008, 0.002, "good"),
+        (40, 0.2, 0.13, "good"),
+    ],
+)
+def test_a_pick_is_also_graded_by_the_odds_that_it_loses(ply, before, after, grade, monkeypatch):
+    start = lively(ply)
+    move, rival = start.legal_moves()[0], start.legal_moves()[-1]
+
+    def analyse(self, position, lines, *, moves, **_):
+        if position == start:
+            return [tc.Variation((rival,), 0.0, before)]
+        chance = 1 - (before if position == start.play(rival) else after)
+        return [tc.Variation(tuple(moves or position.legal_moves())[:1], 0.0, chance)]
+
+    monkeypatch.setattr(tc.Machine, "analyse", analyse)
+    assert tc.review(game_of(start, str(move))).verdicts[0].grade == grade

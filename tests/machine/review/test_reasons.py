@@ -33,7 +33,7 @@ def check(position, reason):
 
     missed, lead, more, clause = re.fullmatch(
         rf"(?:([AB]) misses this: )?(?:[Aa]fter ((?:[AB]'s {MOVE}(?:, | and )?)+?)"
-        r"(?:(\d+) more moves)?, (?![AB]'s \S+(?:, | and )))?(.*)\.",
+        r"(?:(\d+) more (?:moves|picks))?, (?![AB]'s \S+(?:, | and )))?(.*)\.",
         reason.text,
     ).groups()
     assert missed in (None, position.mover.name)

@@ -34,6 +34,10 @@ CHANCE_LOST: tuple[tuple[Grade, float], ...] = (
 )
 POINTS_LOST = 4.0
 """An inaccuracy even when the chance hardly moves, as in a game that is already decided."""
+ODDS_KEPT = 2 / 3
+_LEAST_LOST = 0.01
+"""A pick that keeps less of the odds, and loses this much of the chance, is an inaccuracy too.
+Picks lose a game a little at a time, and the later ones have little chance left to lose."""
 _SURPRISE = 0.05
 """If the moves examined fall this far short of what a search promised, it seeks another."""
 _MOST_RIVALS = 3
@@ -117,11 +121,15 @@ def _chances(verdicts: Sequence[Verdict]) -> tuple[float, ...]:
     return tuple(chance if player is Player.A else 1 - chance for player, chance in movers)
 
 
-def _grade(played: Variation, best: Variation) -> Grade:
+def _grade(position: Position, played: Variation, best: Variation) -> Grade:
     lost = best.chance - played.chance
     for grade, least in CHANCE_LOST:
         if lost >= least:
             return grade
+    if position.is_writing and lost >= _LEAST_LOST:
+        odds_kept = played.chance * (1 - best.chance) / (best.chance * (1 - played.chance))
+        if odds_kept <= ODDS_KEPT:
+            return "inaccuracy"
     return "inaccuracy" if best.points - played.points >= POINTS_LOST else "good"
 
 
@@ -237,7 +245,9 @@ class _Case:
             return self._verdict(self.judge.line_of(self.position, self.move)), None
         ahead = self.judge.search(after)
         played = _preceded(self.position, self.move, ahead)
-        if _grade(played, self._best(played)) in FAULTS and (deeper := self.judge.deeper()):
+        if _grade(self.position, played, self._best(played)) in FAULTS and (
+            deeper := self.judge.deeper()
+        ):
             ahead = deeper.search(after)
         return self.verdict(ahead), ahead
 
@@ -248,7 +258,11 @@ class _Case:
     def _verdict(self, played: Variation) -> Verdict:
         best = self._best(played)
         deeper = self.judge.deeper()
-        while deeper and _grade(played, best) in FAULTS and best.moves[0] not in self.confirmed:
+        while (
+            deeper
+            and _grade(self.position, played, best) in FAULTS
+            and best.moves[0] not in self.confirmed
+        ):
             rival = best.moves[0]
             self.confirmed.add(rival)
             self.rivals[rival] = deeper.line_of(self.position, rival, *played.moves[1:2])
@@ -259,7 +273,7 @@ class _Case:
         shown = best if best.chance == self.proven_chance else best_of_some(best)
         if best is played:
             return Verdict(self.position, "best", shown, shown)
-        return Verdict(self.position, _grade(played, best), played, shown)
+        return Verdict(self.position, _grade(self.position, played, best), played, shown)
 
     def _best(self, played: Variation) -> Variation:
         """The played line, unless a rival is better. More rivals are examined as needed."""

@@ -141,7 +141,7 @@ def _reason(story: Story, clause: str, frames: Sequence[Frame], is_missed: bool)
     made = [frame for frame in story.frames if frame.move and frame.ply <= frames[-1].ply]
     earlier = list(map(subject, made[:-1] if clause.startswith(subject(frames[0])) else made))
     if len(earlier) > _MOVES_SPELLED_OUT:
-        earlier[1:] = [f"{len(earlier) - 1} more moves"]
+        earlier[1:] = [f"{len(earlier) - 1} more {'picks' if made[0].op == 'PICK' else 'moves'}"]
     text = f"after {listed(earlier)}, {clause}." if earlier else f"{clause}."
     if is_missed:
         text = f"{story.mover} {_MISSES} {text}"

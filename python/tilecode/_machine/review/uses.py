@@ -73,7 +73,7 @@ class Gains(NamedTuple):
         return bool(self.tiles or self.points)
 
     def sentence(self, player: Player) -> str | None:
-        taken = f"hands {player} {self.tiles} of {player.opponent}'s tiles"
+        taken = f"turns {self.tiles} of {player.opponent}'s tiles into {player}'s"
         burned = f"sets off AGENT EVENTS worth {counted(self.points, 'point')} to {player}"
         told = [clause for clause, amount in ((taken, self.tiles), (burned, self.points)) if amount]
         where = f"In {self.games} quick games from there"
