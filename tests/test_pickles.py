@@ -115,17 +115,17 @@ def test_a_released_pickle_gives_the_same_value(name, samples):
 
 
 @pytest.mark.parametrize("name", FIRST)
-def test_a_pickle_of_the_first_release_can_be_used(name):
+def test_a_pickle_of_b5203c3_can_be_used(name):
     use(name, load(FIRST[name]))
 
 
-def test_a_dataset_of_the_first_release_reads_its_folder():
+def test_a_dataset_of_b5203c3_reads_its_folder():
     assert facts(load(FIRST["Dataset"])) == facts(Dataset("shards1"))
     assert load(FIRST["TrainingBatch"]).plies.tolist() == [0]
 
 
 @pytest.mark.parametrize("name", SECOND)
-def test_a_pickle_of_the_second_release_keeps_its_facts_and_can_be_used(name):
+def test_a_pickle_of_a093c0e_keeps_its_facts_and_can_be_used(name):
     value = load(SECOND[name])
     assert facts(value) == FACTS[name]
     use(name, value)

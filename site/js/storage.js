@@ -1,5 +1,5 @@
 /**
- * Saved games, in IndexedDB. docs/site.md gives the format.
+ * Saved games, in IndexedDB. docs/formats.md gives the format.
  *
  * A game that the database does not take is kept in memory, so that it can be played and exported.
  */

@@ -123,7 +123,7 @@ def test_a_damaged_game_is_reported_and_hides_no_other(path, damage):
     assert path.read_bytes() == damaged
 
 
-def test_games_stored_with_a_missed_ring_are_corrected_or_name_that_cause(tmp_path):
+def test_games_stored_with_a_missed_ring_are_corrected_or_open_as_far_as_they_fit(tmp_path):
     sample = SAMPLE.with_stem("games1-missed-ring")
     (tmp_path / "data").mkdir()
     path = Path(shutil.copyfile(sample, tmp_path / "data" / FILE_NAME))
@@ -131,11 +131,11 @@ def test_games_stored_with_a_missed_ring_are_corrected_or_name_that_cause(tmp_pa
         stored = dict(database.execute("SELECT result, link_a FROM games"))
     with Server(path.parent) as server:
         assert Link(server, stored["B"]).view["result"]["winner"] == "A"
-        with Link(server, stored["*"]).follow() as page:
-            assert "missed such rings" in page.recv(60)
+        (cut,) = tc.parse_games(server.http.get(f"games/{stored['*']}/record").text)
+        assert "no longer fit" in cut.comments[len(cut.moves)]
         listing = server.http.get("games", headers=server.as_host).json()
-        assert [game["result"] for game in listing["games"]] == ["A"]
-        assert "missed such rings" in listing["warning"]
+        assert [game["result"] for game in listing["games"]] == ["*", "A"]
+        assert not listing["warning"]
     assert path.read_bytes() == sample.read_bytes()
 
 

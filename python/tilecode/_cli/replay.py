@@ -5,8 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from tilecode._cli.errors import FAILED, complain
-from tilecode._cli.source import Number, Place, check_choice
+from tilecode._cli.source import Number, Place, check_choice, say_if_cut_short
 from tilecode._formats.lines import name_of
 from tilecode._game.frame import describe_frame
 from tilecode._game.game import Game
@@ -27,19 +26,16 @@ def replay(
     """Check every game of a file or folder, and print its last position."""
     check_choice(game, number)
     is_all = game is None and number is None
-    place, is_whole = 0, True
-    for place, own_number, entry in games_of(file) if is_all else [find_game(file, game, number)]:
-        if not isinstance(entry, Game):
-            complain(str(entry.error))
-            is_whole = False
-        elif as_json:
+    place = 0
+    for found in games_of(file) if is_all else [find_game(file, game, number)]:
+        place, own_number, entry = found
+        say_if_cut_short(found)
+        if as_json:
             print(json.dumps({"game": place, "number": own_number, **_describe(entry, trace)}))
         else:
             print(*(entry.trace if trace else ()), entry.position.text(), sep="\n")
     if not place:
         aside(f"There are no games in {printable(name_of(file))}.")
-    if not is_whole:
-        raise typer.Exit(FAILED)
 
 
 def _describe(game: Game, trace: bool) -> dict[str, Any]:

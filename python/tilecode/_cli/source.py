@@ -17,6 +17,7 @@ from tilecode._formats.titles import is_title
 from tilecode._game.game import Game
 from tilecode._game.position import Position
 from tilecode._game.rules import PRESETS
+from tilecode._legacy.missed_ring import why_unfinished
 from tilecode._shards.source import Numbered, choose, find_game, is_folder, numbered, open_shards
 from tilecode._text import aside, name_game, printable
 
@@ -59,8 +60,7 @@ def load(source: str, place: int | None, number: int | None, ply: int | None) ->
             )
         return found
     game = found.entry
-    if not isinstance(game, Game):
-        raise game.error
+    say_if_cut_short(found)
     if place is not None and "Game" in game.tags and found.number != place:
         aside(f"--game counts from 1, so this is {name_game(found.number)}.")
     if ply is None:
@@ -69,6 +69,11 @@ def load(source: str, place: int | None, number: int | None, ply: int | None) ->
     if not first <= ply <= last:
         raise TilecodeError(f"the game runs from ply {first} to {last}, so it has no ply {ply}")
     return game.positions[ply - first]
+
+
+def say_if_cut_short(found: Numbered) -> None:
+    if cause := why_unfinished(found.entry):
+        aside(f"--game {found.place} stops at ply {found.entry.position.ply}. {printable(cause)}")
 
 
 def check_choice(place: int | None, number: int | None) -> None:

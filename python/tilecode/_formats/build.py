@@ -4,13 +4,14 @@ import re
 from functools import lru_cache
 
 from tilecode import _core
-from tilecode._core import NotationError, TilecodeError
+from tilecode._core import IllegalMoveError, NotationError, TilecodeError
 from tilecode._game.game import Game
+from tilecode._game.move import Move
 from tilecode._game.pieces import Player
 from tilecode._game.position import Position
 from tilecode._game.record import MAX_COMMENTS, TOO_MANY_COMMENTS
 from tilecode._game.tags import FORMAT, GAME_TAGS, MAX_TAGS
-from tilecode._legacy.missed_ring import MissedRingError, missed_ring, play_stored
+from tilecode._legacy.missed_ring import keep_in_comment, play_stored, ply_of_ring
 
 _RESULTS = {"a": "A", "b": "B", "draw": "draw", "*": "*"}
 _OUTCOMES = {
@@ -27,17 +28,16 @@ class GameBuilder:
         self.line = line
         self.tags: dict[str, str] = {}
         self.has_moves = False
-        self.misfit: str | None = None
-        """Why the game cannot be opened, if a missed ring is the cause."""
         self._own_tags: dict[str, tuple[str, int]] = {}  # Each with its line.
         self._game: Game | None = None
+        self._unplayed: list[Move] = []  # The moves that no longer fit, after a missed ring.
         self._comments: dict[int, list[str]] = {}
         self._comments_length = 0
 
     @property
     def may_have_ended(self) -> bool:
         """Whether a title can follow: no move can, or the game's tags say how it ends."""
-        if self._game is not None and (self._game.is_over or self.misfit):
+        if self._game is not None and (self._game.is_over or self._unplayed):
             return True
         return "Result" in self._own_tags
 
@@ -66,18 +66,18 @@ class GameBuilder:
     def add_move(self, word: str) -> None:
         if self._game is None:
             self._game, self.has_moves = self._begin(), True
-        if self.misfit:
-            return
-        try:
-            play_stored(self._game, word)
-        except MissedRingError as error:
-            self.misfit = f"line {self.line}: {error}"
+        if not self._unplayed:
+            self._unplayed = play_stored(self._game, [word])
+        elif self._game.position.ply + len(self._unplayed) < self._game.start.rules.plies:
+            self._unplayed.append(Move(word))
+        else:
+            raise IllegalMoveError(f"{Move(word)} is illegal: the game is over")
 
     def try_moves(self, text: str) -> bool:
         """Add them all at once. If anything is amiss add none, and leave them to `add_move`."""
         try:
             game = self._game or self._begin()
-            if self.misfit or not game._play_written(text):
+            if self._unplayed or not game._play_written(text):
                 return False
         except TilecodeError:
             return False
@@ -99,9 +99,12 @@ class GameBuilder:
         result = None if claimed is None else _RESULTS.get(claimed.lower())
         if claimed is not None and result is None:
             raise NotationError(f"Result must be A, B, draw or *, not {claimed[:40]!r}")
-        if (termination := self._consult("Termination")) is not None:
+        termination = self._consult("Termination")
+        if self._unplayed:
+            keep_in_comment(game, self._unplayed, result, termination)
+        elif termination is not None:
             _concede(game, termination, result)
-        elif result not in (None, game.result) and not (game.is_over and missed_ring(game)):
+        elif result not in (None, game.result) and (not game.is_over or ply_of_ring(game) is None):
             raise NotationError(f"Result says {result}, but the moves {_outcome(game)}")
         return game
 

@@ -2,7 +2,7 @@
 
 A code is "TC", its version as one digit, and base 32 digits that hold a payload and a CRC-32 of
 the version and payload. That much is the same in every version, so that a code from a newer
-version can be told from a damaged one. docs/browser.md gives the payload of version 1.
+version can be told from a damaged one. docs/formats.md gives the payload of version 1.
 
 A label may follow a code. It is built alike, but starts with "UQ". No code holds a U, so a reader
 that knows nothing of labels takes one for a word of the chat.
@@ -23,10 +23,11 @@ from typing import NamedTuple
 from tilecode._core import PICKS, NotationError, TilecodeError
 from tilecode._formats.read import parse_games
 from tilecode._game.game import Game
+from tilecode._game.move import Move
 from tilecode._game.pieces import PLAYERS, Player
 from tilecode._game.position import Position
 from tilecode._game.rules import Rules
-from tilecode._legacy.missed_ring import MissedRingError, as_released, missed_ring, play_stored
+from tilecode._legacy.missed_ring import as_released, keep_in_comment, play_stored, ply_of_ring
 
 VERSION = 1
 MAX_LENGTH = 20_000
@@ -47,7 +48,7 @@ _PIECE_OF_CODE = re.compile(r"(?<![A-Z0-9])T\W*C\W*[1-9IL]|\w{12}-\w{12}", re.IG
 _RANDOM_PICKS = (1, 2)  # The bits of the flags, for A and for B.
 _RESIGNED = (4, 8)
 _SET_UP = 16
-_RING_BURNED = 32  # Moves follow a ring that the first release missed, and are numbered without it.
+_RING_BURNED = 32  # A ring round the opponent's F burned. Without this, see `as_released`.
 DAMAGED = "this game code is damaged: some of it is missing or changed, so ask for it again"
 
 RandomPicks = Mapping[Player, int]
@@ -72,7 +73,7 @@ def encode(game: Game, random_picks: RandomPicks | None = None, label: bytes = b
     flags = sum(_RANDOM_PICKS[player] for player in since)
     if game.termination and game.winner is not None:
         flags |= _RESIGNED[game.winner.opponent]
-    if missed_ring(game):
+    if ply_of_ring(game) is not None:
         flags |= _RING_BURNED
     if start == Position(start.rules):
         opening = bytes(astuple(start.rules))
@@ -108,8 +109,6 @@ def decode_labelled(text: str) -> tuple[Coded, bytes]:
         )
     try:
         return _read_payload(payload), label
-    except MissedRingError:
-        raise
     except (ValueError, TypeError):  # Its checksum fits, but `encode` did not write it.
         raise NotationError(DAMAGED) from None
 
@@ -133,24 +132,34 @@ def _read_payload(payload: bytes) -> Coded:
     else:
         size, stock, event, patch, komi = rest[:5]
         start, digits = Position(Rules(size, stock, event, patch, komi)), rest[5:]
+    moves = _read_moves(start, count, digits, flags)
     game = Game(start)
-    as_written = start  # The position among whose moves the code's writer numbered the next one.
-    number = int.from_bytes(digits, "little")
-    for _ in range(count):
-        legal = as_written.legal_moves()
-        if not legal:
-            raise TilecodeError("moves after the end")
-        number, index = divmod(number, len(legal))
-        play_stored(game, move := legal[index])
-        as_written = game.position if flags & _RING_BURNED else as_released(as_written, move)
-    if number or flags >= (2 * _RING_BURNED if missed_ring(game) else _RING_BURNED):
+    unplayed = play_stored(game, moves)
+    if flags >= (_RING_BURNED if ply_of_ring(game) is None else 2 * _RING_BURNED):
         raise TilecodeError("unused bits")
     if any(ply >= PICKS or ply > game.position.ply for ply in plies):
         raise TilecodeError("random picks from a ply that has not come, or is not a pick")
-    for player in PLAYERS:
-        if flags & _RESIGNED[player]:
+    losers = [player for player in PLAYERS if flags & _RESIGNED[player]]
+    if unplayed:
+        keep_in_comment(game, unplayed, losers[0].opponent.name if losers else None, "resignation")
+    else:
+        for player in losers:
             game.resign(player)
     return Coded(game, dict(zip(at_random, plies, strict=True)))
+
+
+def _read_moves(position: Position, count: int, digits: bytes, flags: int) -> list[Move]:
+    number, moves = int.from_bytes(digits, "little"), []
+    for _ in range(count):
+        legal = position.legal_moves()
+        if not legal:
+            raise TilecodeError("moves after the end")
+        number, index = divmod(number, len(legal))
+        moves.append(move := legal[index])
+        position = position.play(move) if flags & _RING_BURNED else as_released(position, move)
+    if number:
+        raise TilecodeError("unused digits")
+    return moves
 
 
 def _digits_of(version: int, payload: bytes) -> str:

@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
 
 from tilecode._core import IllegalMoveError, NotationError, TilecodeError
 from tilecode._formats.build import GameBuilder
@@ -13,7 +12,6 @@ from tilecode._game.game import Game
 from tilecode._game.move import Move
 from tilecode._game.record import MAX_COMMENTS, TOO_MANY_COMMENTS
 from tilecode._game.tags import read_plain_tag, read_tag
-from tilecode._legacy.missed_ring import MissedRingError
 
 MAX_TITLE_LINES = 10
 _MAX_HELD_LINES, _SHORT_LINE = 50, 2000
@@ -23,23 +21,13 @@ _TOKEN = re.compile(rf"[#\[]|[0-9]+\.+(?![0-9]|if|th)|[^{SEPARATORS}#\[]+", re.I
 _NEW_GAME = 'a new game needs [Format "1"] before its moves'
 
 
-class Misfit(NamedTuple):
-    """A game that a missed ring keeps from opening. The games round it are not affected."""
-
-    tags: dict[str, str]
-    error: MissedRingError
-
-
-Entry = Game | Misfit
-
-
 def read_games(path: str | os.PathLike[str]) -> Iterator[Game]:
     """Read the games of a record file one at a time, checking each. "-" is standard input.
 
     A bad game raises NotationError or IllegalMoveError, naming the file, game, line and cause,
     after the games before it have been given.
     """
-    return _games(entries_in(lines_of_file(path), name_of(path)))
+    return entries_in(lines_of_file(path), name_of(path))
 
 
 def parse_games(text: str | bytes) -> Iterator[Game]:
@@ -51,22 +39,10 @@ def parse_games(text: str | bytes) -> Iterator[Game]:
     """
     if not isinstance(text, str | bytes):
         raise TypeError(f"a record's text must be a str or bytes, not {type(text).__name__}")
-    return _games(entries_in(lines_of_text(text)))
+    return entries_in(lines_of_text(text))
 
 
-def _games(entries: Iterable[Entry]) -> Iterator[Game]:
-    """A game with a missed ring is reported last, so that the games after it still open."""
-    misfit = None
-    for entry in entries:
-        if isinstance(entry, Game):
-            yield entry
-        else:
-            misfit = misfit or entry.error
-    if misfit:
-        raise misfit
-
-
-def entries_in(lines: Iterable[str], name: str | None = None) -> Iterator[Entry]:
+def entries_in(lines: Iterable[str], name: str | None = None) -> Iterator[Game]:
     """The games in the lines of the file with this name."""
     reader = _Reader(f"{name}, " if name else "")
     try:
@@ -96,7 +72,7 @@ class _Reader:
     def place(self) -> str:
         return f"{self._file}game {self._number}"
 
-    def read(self, lines: Iterable[str]) -> Iterator[Entry]:
+    def read(self, lines: Iterable[str]) -> Iterator[Game]:
         held: list[str] = []  # Lines that can hold only moves, which are played together.
         for line in lines:
             is_short = len(line) < _SHORT_LINE
@@ -120,7 +96,7 @@ class _Reader:
         yield from self._read_held(held)
         yield from self._end()
 
-    def _read_held(self, held: list[str]) -> Iterator[Entry]:
+    def _read_held(self, held: list[str]) -> Iterator[Game]:
         text = " ".join(held)
         if text.strip() and not (self._titles or self._comments) and self.game.try_moves(text):
             self._line = self.game.line = self._line + len(held)
@@ -130,7 +106,7 @@ class _Reader:
                 yield from self._read_line(line)
         held.clear()
 
-    def _read_line(self, line: str) -> Iterator[Entry]:
+    def _read_line(self, line: str) -> Iterator[Game]:
         """Takes one line, and gives the games that it shows to have ended."""
         self._line = self.game.line = self._line + 1
         if len(line) > MAX_LINE:
@@ -202,7 +178,7 @@ class _Reader:
         self._keep_comments()
         self._is_after_gap = False
 
-    def _end(self) -> Iterator[Entry]:
+    def _end(self) -> Iterator[Game]:
         if self._titles:
             self._refuse_title()
         if self.game.is_empty:
@@ -212,17 +188,12 @@ class _Reader:
         self._keep_comments()
         yield self._finish()
 
-    def _finish(self) -> Entry:
-        built = self.game
-        entry: Entry
-        if built.misfit:
-            entry = Misfit(built.tags, MissedRingError(f"{self.place}, {built.misfit}"))
-        else:
-            entry = built.finish()
-        self._expects_result = built.has_tag("Result")
+    def _finish(self) -> Game:
+        game = self.game.finish()
+        self._expects_result = self.game.has_tag("Result")
         self.game = GameBuilder(self._line)
         self._number += 1
-        return entry
+        return game
 
     def _add_move(self, word: str, line: str) -> None:
         is_first, has_moves = self.game.is_empty, self.game.has_moves

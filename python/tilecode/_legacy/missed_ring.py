@@ -1,6 +1,7 @@
-"""Games stored by the first release, in which a ring round only the opponent's F did not burn."""
+"""Games stored by release 1, in which a ring round only the opponent's F did not burn."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from functools import reduce
 from itertools import compress, pairwise, product
 
 from tilecode import _core
@@ -14,38 +15,62 @@ from tilecode._game.position import Position
 from tilecode._game.snapshot import Snapshot
 
 _SMALLEST_RING = 8  # The tiles that surround one square.
+_NO_LONGER_FITS = "The stored moves no longer fit from here"
 
 
-class MissedRingError(IllegalMoveError):
-    """A stored move no longer fits, because such a ring now burns."""
-
-
-def missed_ring(game: Game) -> str | None:
-    """A sentence about the game's first such ring, to explain a stored move or result."""
+def ply_of_ring(game: Game) -> int | None:
+    """When the game's first such ring burns. It explains a stored result that differs."""
     for position, move in zip(game.positions, game.moves, strict=False):
-        frames = (
-            Execution(position, move, TOP_ADDRESS).frames if _gains_much(position, move) else []
-        )
-        if any(map(_burns_round_f, frames)):
-            return (
-                f"a ring round the opponent's F burns at ply {position.ply}, but the earlier "
-                "tilecode that stored this game missed such rings"
-            )
+        if _gains_much(position, move) and any(
+            map(_burns_round_f, Execution(position, move, TOP_ADDRESS).frames)
+        ):
+            return position.ply
     return None
 
 
-def play_stored(game: Game, move: MoveLike) -> None:
-    """As `game.play`, but raises MissedRingError if such a ring may be why the move is illegal."""
-    try:
-        game.play(move)
-    except IllegalMoveError as error:
-        if game.is_over or not (cause := missed_ring(game)):
-            raise
-        raise MissedRingError(f"{error}; {cause}") from None
+def is_misfit(game: Game, move: MoveLike) -> bool:
+    """Whether an illegal move was legal in release 1. Any other is a fault in what was stored."""
+    if game.is_over or ply_of_ring(game) is None:
+        return False
+    return reduce(as_released, game.moves, game.start).is_legal(move)
+
+
+def play_stored(game: Game, moves: Sequence[MoveLike]) -> list[Move]:
+    """Play the moves up to the first misfit. Gives those that are left, for `keep_in_comment`."""
+    for index, move in enumerate(moves):
+        try:
+            game.play(move)
+        except IllegalMoveError:
+            if not is_misfit(game, move):
+                raise
+            return list(map(Move, moves[index:]))
+    return []
+
+
+def keep_in_comment(
+    game: Game, rest: Sequence[Move], result: str | None, termination: str | None = None
+) -> None:
+    """End the game's comments with the moves that no longer fit, and with how it was stored."""
+    note = (
+        f"{_NO_LONGER_FITS}: a ring round the opponent's F burns at ply {ply_of_ring(game)}, and "
+        f"the tilecode that stored this game missed it. It went on {' '.join(map(str, rest))}"
+    )
+    if result not in (None, "*"):
+        note += f", with the result {result}" + (f" by {termination}" if termination else "")
+    count = len(game.moves)
+    game.comments[count] = "\n".join(filter(None, [game.comments.get(count), f"{note}."]))
+
+
+def why_unfinished(game: Game) -> str | None:
+    """What `keep_in_comment` wrote, if the game still stops there."""
+    if game.is_over or not game.comments:
+        return None
+    lines = game.comments.get(len(game.moves), "").splitlines()
+    return next((line for line in lines if line.startswith(_NO_LONGER_FITS)), None)
 
 
 def as_released(position: Position, move: Move | None) -> Position:
-    """The position that the first release reached. Its game codes number the next move there."""
+    """The position that release 1 reached. Its game codes number the next move there."""
     if move is not None and not _gains_much(position, move):
         return position.play(move)
     execution = Execution(position, move, TOP_ADDRESS)
@@ -68,7 +93,7 @@ def as_released(position: Position, move: Move | None) -> Position:
 
 
 def _was_noticed(state: Snapshot, changed: Iterable[str]) -> bool:
-    """The first release ran a CHECK only for a large AGENT, or for a pocket in the bright of both
+    """Release 1 ran a CHECK only for a large AGENT, or for a pocket in the bright of both
     colours that lay on or next to a changed square."""
     if any(agent.size + len(agent.attached) >= state.rules.event for agent in state.agents()):
         return True

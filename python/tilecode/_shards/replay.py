@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import warnings
 from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 import pyarrow as pa
@@ -12,7 +12,8 @@ import pyarrow as pa
 from tilecode._game.bulk import MAX_GAMES
 from tilecode._game.game import Game
 from tilecode._game.pieces import Player
-from tilecode._legacy.missed_ring import MissedRingError, missed_ring, play_stored
+from tilecode._legacy.missed_ring import keep_in_comment, play_stored, ply_of_ring
+from tilecode._legacy.shards import result_columns, with_true_results
 from tilecode._players.fixture import Forfeit
 from tilecode._shards.folder import WRONG_RESULT, Folder, ShardFile, damaged
 from tilecode._shards.numbers import Selection
@@ -23,17 +24,10 @@ COLUMNS = ("game", "actions", "points_a", "points_b", "winner", "forfeit")
 
 
 def replayed(folder: Folder, selection: Selection) -> Iterator[Game]:
-    """A game that no longer fits raises MissedRingError, but only after all the others."""
-    misfit = None
     for shard, numbers in selection:
         for rows in shard.batches(COLUMNS, numbers):
             for row in rows.to_pylist():
-                try:
-                    yield replay_row(folder, shard, row)
-                except MissedRingError as error:
-                    misfit = misfit or error
-    if misfit:
-        raise misfit
+                yield replay_row(folder, shard, row)
 
 
 def count_results(folder: Folder, below: int = MAX_GAMES) -> Counter[str]:
@@ -45,45 +39,31 @@ def count_results(folder: Folder, below: int = MAX_GAMES) -> Counter[str]:
                 whole = rows["winner"].filter(rows["forfeit"].is_null())
                 found["forfeit"] += len(rows) - len(whole)
                 for each in whole.value_counts().to_pylist():
-                    result = "draw" if each["values"] == DRAW else Player(each["values"]).name
-                    found[result] += each["counts"]
+                    found[_result(each["values"])] += each["counts"]
     return found
 
 
 def corrected(folder: Folder, shard: ShardFile, rows: pa.RecordBatch) -> pa.RecordBatch:
-    """The rows, of which some did not replay to their stored results, with the right results.
-
-    A missed ring is the only excuse. A game whose later move no longer fits is left out, with a
-    warning.
-    """
-    kept = []
-    for row in rows.to_pylist():
-        try:
-            game = replay_row(folder, shard, row)
-        except MissedRingError as error:
-            warnings.warn(f"{error}; it is left out", stacklevel=1)
-        else:
-            kept.append(row | _result(game))
-    return pa.RecordBatch.from_pylist(kept, rows.schema)
-
-
-def _result(game: Game) -> dict[str, int]:
-    a, b = game.position.points
-    return {"points_a": a, "points_b": b, "winner": DRAW if game.winner is None else game.winner}
+    """For rows that did not replay to their stored results. A missed ring is the only excuse."""
+    return with_true_results(rows, partial(replay_row, folder, shard), shard.path)
 
 
 def replay_row(folder: Folder, shard: ShardFile, row: dict[str, Any]) -> Game:
     game = folder.settings.schedule.fixture(row["game"]).begin()
     try:
-        for action in row["actions"]:
-            play_stored(game, action)
+        if unplayed := play_stored(game, row["actions"]):
+            termination = None if row["forfeit"] is None else "forfeit"
+            keep_in_comment(game, unplayed, _result(row["winner"]), termination)
+            return game
         if row["forfeit"] is not None:
             Forfeit(Player(row["winner"]).opponent, row["forfeit"]).end(game)
-        if not game.is_over or not (_result(game).items() <= row.items() or missed_ring(game)):
+        is_as_stored = result_columns(game).items() <= row.items()
+        if not game.is_over or (not is_as_stored and ply_of_ring(game) is None):
             raise ValueError(WRONG_RESULT)
     except (ValueError, TypeError) as error:
-        cause = f"in {name_game(row['game'])}, {error}"
-        if isinstance(error, MissedRingError):
-            raise MissedRingError(f"{shard.path}: {cause}") from None
-        raise damaged(shard.path, cause) from None
+        raise damaged(shard.path, f"in {name_game(row['game'])}, {error}") from None
     return game
+
+
+def _result(winner: int) -> str:
+    return "draw" if winner == DRAW else Player(winner).name

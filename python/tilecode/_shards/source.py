@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING, NamedTuple
 from tilecode._core import TilecodeError
 from tilecode._extras import require
 from tilecode._formats.lines import STANDARD_INPUT, lines_of_file, name_of
-from tilecode._formats.read import Entry, Misfit, entries_in
+from tilecode._formats.read import entries_in
+from tilecode._game.game import Game
 from tilecode._game.narrate import counted
-from tilecode._legacy.missed_ring import MissedRingError
 
 if TYPE_CHECKING:
     from tilecode._shards.folder import Folder
@@ -24,7 +24,7 @@ class Numbered(NamedTuple):
     """Which game of its source it is, from 1. This is what `--game` takes."""
     number: int
     """Its own number, which `--number` takes: its Game tag, or else its place counted from 0."""
-    entry: Entry
+    entry: Game
 
 
 def is_folder(source: str | os.PathLike[str]) -> bool:
@@ -44,7 +44,7 @@ def games_of(source: str | os.PathLike[str]) -> Iterator[Numbered]:
     return numbered(entries_in(lines_of_file(source), name_of(source)))
 
 
-def numbered(entries: Iterable[Entry]) -> Iterator[Numbered]:
+def numbered(entries: Iterable[Game]) -> Iterator[Numbered]:
     for place, entry in enumerate(entries, 1):
         tag = entry.tags.get("Game", "").strip()
         yield Numbered(place, int(tag) if re.fullmatch("[0-9]{1,18}", tag) else place - 1, entry)
@@ -112,8 +112,5 @@ def _of_folder(folder: Folder, only: int | None) -> Iterator[Numbered]:
             for row in rows.to_pylist():
                 number = row["game"]
                 place = before + number - shard.numbers.start + 1
-                try:
-                    yield Numbered(place, number, replay_row(folder, shard, row))
-                except MissedRingError as error:
-                    yield Numbered(place, number, Misfit({}, error))
+                yield Numbered(place, number, replay_row(folder, shard, row))
         before += len(shard.numbers)

@@ -92,6 +92,7 @@ def merged(letter: Letter, saved: Saved, link: int) -> Saved:
     game = copy.copy(saved.game)
     for move in sent.moves[len(game.moves) :]:
         game.play(move)
+    game.comments |= sent.comments
     if sent.termination and sent.winner is not None:
         game.resign(sent.winner.opponent)
     is_reply = letter.sender is not None or (not letter.game_id and game.moves != saved.game.moves)

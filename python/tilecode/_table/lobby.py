@@ -12,7 +12,7 @@ from weakref import WeakValueDictionary
 from tilecode._formats.gamecode import RandomPicks
 from tilecode._game.game import Game
 from tilecode._game.move import Move
-from tilecode._game.narrate import counted, listed
+from tilecode._game.narrate import counted
 from tilecode._game.pieces import PLAYERS, Player
 from tilecode._game.position import Position
 from tilecode._machine.machine import Machine
@@ -183,15 +183,13 @@ class Lobby:
         """A page of the saved games. The next begins at `next`."""
         found = await self.store.latest(limits.LISTED_GAMES + 1, skip)
         page = found[: limits.LISTED_GAMES]
-        faults = [fault for fault in page if isinstance(fault, str)]
-        held = [counted(faults.count(DAMAGED), "damaged game")] if DAMAGED in faults else []
-        held += [f"a game that no longer fits ({fault})" for fault in faults if fault != DAMAGED]
-        warning = held and f"{self.store.name} also holds {listed(held)}, left untouched."
+        count = page.count(DAMAGED)
+        warning = f"{self.store.name} also holds {counted(count, 'damaged game')}, left untouched."
         return {
             "games": [listed_view(saved) for saved in page if isinstance(saved, Saved)],
             "next": skip + len(page),
             "hasMore": len(found) > len(page),
-            "warning": warning or "",
+            "warning": warning if count else "",
         }
 
     async def advance(self, table: Table, link: int, ply: int) -> None:

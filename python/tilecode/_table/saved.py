@@ -1,4 +1,4 @@
-"""A saved game, and the row that it is stored as. docs/browser.md gives the columns."""
+"""A saved game, and the row that it is stored as. docs/formats.md gives the columns."""
 
 import json
 import secrets
@@ -12,7 +12,8 @@ from tilecode._formats.gamecode import RandomPicks
 from tilecode._game.game import Game
 from tilecode._game.pieces import PLAYERS, Player
 from tilecode._game.position import Position
-from tilecode._legacy.missed_ring import MissedRingError, play_stored
+from tilecode._legacy.missed_ring import keep_in_comment, play_stored
+from tilecode._legacy.saved_games import with_all_details
 from tilecode._table.names import shown_name
 
 Mode = Literal["machine", "screen", "friend", "code", "machines", "guide"]
@@ -37,11 +38,6 @@ def machine_tag(kind: str, bot: str | None) -> str:
     return {"guide": "The guide", "bot": str(bot)}.get(kind, f"level:{kind}")
 
 
-def _is_hosts(mode: str, by_host: bool | None) -> bool:
-    """The first release did not note who began a game. Only a live one has two people's links."""
-    return mode != "friend" if by_host is None else by_host
-
-
 @dataclass(frozen=True, slots=True)
 class Saved:
     """One game as it is stored. Its Game is never changed: a change makes a new Saved."""
@@ -60,17 +56,13 @@ class Saved:
     """Where each of the three links leads next, once a rematch exists."""
     game_id: int = 0
     """The same in both friends' copies of a game by code. 0 if it is not known."""
-    by_host: bool | None = None
-    """Whether `seat` is the host's. None if it is not known."""
+    by_host: bool = False
+    """Whether `seat` is the host's."""
     bot: str | None = None
     """The --opponent that plays "bot"."""
     version: int = 1
     updated: float = 0
     """When the row that this was read from was written."""
-
-    @property
-    def is_hosts(self) -> bool:
-        return _is_hosts(self.mode, self.by_host)
 
     def is_person(self, player: Player) -> bool:
         return self.players[player] == "person"
@@ -131,20 +123,15 @@ def from_row(row: Row) -> Saved | str:
     if checksum != _checksum(columns):
         return DAMAGED
     link_a, link_b, link_watch, version, updated, result, start, moves, text = columns
-    details = json.loads(text)
+    details = with_all_details(json.loads(text))
     game = Game(Position.from_text(start), details["tags"])
-    try:
-        for move in moves.split():
-            play_stored(game, move)
-    except MissedRingError as error:
-        return str(error)
-    game.comments = {int(moves): text for moves, text in details.get("comments", {}).items()}
-    if details["termination"]:
+    unplayed = play_stored(game, moves.split())
+    game.comments = {int(count): comment for count, comment in details["comments"].items()}
+    if unplayed:
+        keep_in_comment(game, unplayed, result, details["termination"])
+    elif details["termination"]:
         concede = game.resign if details["termination"] == "resignation" else game.forfeit
         concede(Player[result].opponent)
-    # The first release knew the bot only by its tag.
-    kinds = zip("AB", details["players"], strict=True)
-    bot = next((game.tags.get(seat) for seat, kind in kinds if kind == "bot"), None)
     return Saved(
         links=(link_a, link_b, link_watch),
         mode=details["mode"],
@@ -154,9 +141,9 @@ def from_row(row: Row) -> Saved | str:
         game=game,
         random_picks={Player[name]: ply for name, ply in details["random_picks"].items()},
         rematch=tuple(details["rematch"]) if details["rematch"] else None,
-        game_id=details.get("game_id", 0),
-        by_host=details.get("by_host"),
-        bot=details.get("bot", bot),
+        game_id=details["game_id"],
+        by_host=details["by_host"],
+        bot=details["bot"],
         version=version,
         updated=updated / 1000,
     )
@@ -172,11 +159,10 @@ def might_hold(
         link_a, link_b, *_, start, moves, text, checksum = row
         if start != wanted_start or checksum != _checksum(row[:-1]):
             return False
-        details = json.loads(text)
-        is_hosts = _is_hosts(details["mode"], details.get("by_host"))
-        if link_a not in held and link_b not in held and not (is_host and is_hosts):
+        details = with_all_details(json.loads(text))
+        if link_a not in held and link_b not in held and not (is_host and details["by_host"]):
             return False
-        if game_id and details.get("game_id"):
+        if game_id and details["game_id"]:
             return bool(game_id == details["game_id"])
         return bool(moves.startswith(wanted_moves) or wanted_moves.startswith(moves))
 

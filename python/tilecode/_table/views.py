@@ -51,7 +51,7 @@ def listed_view(saved: Saved) -> Json:
     return {
         "link": saved.links[saved.seat],
         "watch": saved.links[WATCHER],
-        "isHosts": saved.is_hosts or len(seats) != 1,
+        "isHosts": saved.by_host or len(seats) != 1,
         "seats": {one.name: saved.links[one] for one in PLAYERS if saved.seats(one) == [one]},
         "mode": saved.mode,
         "names": {player.name: saved.name_of(player) for player in PLAYERS},
