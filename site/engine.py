@@ -20,11 +20,12 @@ from tilecode._core import TilecodeError
 from tilecode._game.frame import Frame
 from tilecode._machine.search import Cancel
 from tilecode._table import api, limits
-from tilecode._table.limits import RefusalError
 from tilecode._table.lobby import Lobby
+from tilecode._table.refusals import RefusalError, Why
 from tilecode._table.saved import WATCHER, Row, Saved, from_row, to_row
 from tilecode._table.services import T
 from tilecode._table.views import Json
+from tilecode._text import printable
 
 Page = Callable[..., Awaitable[Any]]
 """Calls the page's function of that name. The call is sent even if nobody awaits it."""
@@ -57,7 +58,7 @@ class Store:
 
     async def delete(self, saved: Saved) -> None:
         if not await self._page("remove", saved.links[WATCHER]):
-            raise RefusalError(507, f"{self.name} did not let the game be deleted")
+            raise RefusalError(Why.NOT_STORED, f"{self.name} did not let the game be deleted")
 
     async def find(self, link: str) -> Saved | str | None:
         stored = await self._page("find", link)
@@ -77,18 +78,18 @@ def _row(stored: Json) -> Row:
 
 
 class Thinkers:
-    """Sends each job to a worker of js/thinkers.js."""
+    """Sends each search to a worker of js/thinkers.js."""
 
     def __init__(self, page: Page) -> None:
         self._page = page
         self._ids = count()
         self.callbacks: dict[int, list[FunctionType]] = {}
-        """For each running job, the local functions among its arguments, which stay here."""
+        """For each running search, the local functions among its arguments, which stay here."""
 
     async def run(self, work: Callable[[Cancel], T], seconds: float) -> T:
         """`seconds` is not used: it guards a server's other players, and a phone may be slow."""
-        job, data = next(self._ids), io.BytesIO()
-        callbacks = self.callbacks[job] = []
+        search, data = next(self._ids), io.BytesIO()
+        callbacks = self.callbacks[search] = []
 
         class Pickler(pickle.Pickler):
             def persistent_id(self, value: object) -> int | None:
@@ -99,13 +100,13 @@ class Thinkers:
 
         try:
             Pickler(data).dump(work)
-            status, result = await self._page("think", job, data.getvalue().decode("latin-1"))
+            result = await self._page("think", search, data.getvalue().decode("latin-1"))
         finally:
-            del self.callbacks[job]
-            self._page("abandon", job)
-        if status != 200:
-            raise RefusalError(status, result["error"])
-        answer: T = pickle.loads(result.encode("latin-1"))
+            del self.callbacks[search]
+            self._page("abandon", search)
+        if "refused" in result:
+            raise TilecodeError(result["refused"])
+        answer: T = pickle.loads(result["answer"].encode("latin-1"))
         return answer
 
 
@@ -114,8 +115,8 @@ class _Never:
         return False
 
 
-class Engine:
-    """Its public methods are what the page may call."""
+class Worker:
+    """Its public methods are what the page may call. A refusal comes back as {"refused": why}."""
 
     def __init__(self, page: Page) -> None:
         self._page = page
@@ -123,13 +124,14 @@ class Engine:
         self._lobby = Lobby(Store(page), self._thinkers)
         self._leave: dict[int, Callable[[], None]] = {}
 
-    async def request(self, method: str, path: str, data: str) -> tuple[int, Json | str]:
+    async def request(self, name: str, secret: str | None, text: str) -> Json:
+        if len(text) > limits.REQUEST_BYTES:
+            return {"refused": f"a request has at most {limits.REQUEST_BYTES:,} bytes"}
+        data = text.encode("latin-1")
         try:
-            if len(data) > limits.REQUEST_BYTES:
-                raise RefusalError(413, f"a request has at most {limits.REQUEST_BYTES:,} bytes")
-            return await api.answer(self._lobby, method, path, data.encode("latin-1"), is_host=True)
+            return {"answer": await api.answer(self._lobby, name, secret, data, is_host=True)}
         except TilecodeError as error:
-            return api.refusal(error)
+            return {"refused": printable(str(error))}
 
     async def follow(self, follower: int, secret: str) -> None:
         """Send the whole game, and then each change."""
@@ -159,12 +161,12 @@ class Engine:
             table, _ = await self._lobby.find(secret)
             await table.refresh()
 
-    async def report(self, job: int, callback: int, args: list[Any]) -> None:
-        if callbacks := self._thinkers.callbacks.get(job):
+    async def report(self, search: int, callback: int, args: list[Any]) -> None:
+        if callbacks := self._thinkers.callbacks.get(search):
             callbacks[callback](*args)
 
-    async def think(self, work: str) -> tuple[int, Json | str]:
-        """Do a job of another worker's Thinkers. It is cancelled by ending this worker."""
+    async def think(self, work: str) -> Json:
+        """Do a search of another worker's Thinkers. It is cancelled by ending this worker."""
         page = self._page
 
         class Unpickler(pickle.Unpickler):
@@ -174,19 +176,19 @@ class Engine:
         try:
             result = Unpickler(io.BytesIO(work.encode("latin-1"))).load()(_Never())
         except TilecodeError as error:
-            return api.refusal(error)
-        return 200, pickle.dumps(result).decode("latin-1")
+            return {"refused": str(error)}
+        return {"answer": pickle.dumps(result).decode("latin-1")}
 
 
 def connect(send: Callable[[str, str], Awaitable[str]]) -> Callable[[str, str], Awaitable[str]]:
-    """Takes the function that calls the page, and gives the one that calls an Engine."""
+    """Takes the function that calls the page, and gives the one that calls a Worker."""
 
     async def read(answer: Awaitable[str]) -> Any:
         return json.loads(await answer)
 
-    engine = Engine(lambda name, *args: asyncio.create_task(read(send(name, json.dumps(args)))))
+    worker = Worker(lambda name, *args: asyncio.create_task(read(send(name, json.dumps(args)))))
 
     async def serve(name: str, args: str) -> str:
-        return json.dumps(await getattr(engine, name)(*json.loads(args)))
+        return json.dumps(await getattr(worker, name)(*json.loads(args)))
 
     return serve

@@ -12,16 +12,16 @@ import { Thinkers } from "./thinkers.js";
 export const failure = (error) =>
   `The engine has failed (${error.message.trim().split("\n").at(-1)}). Reload the page to try again.`;
 
-/** A request's bytes as text, with a character for each. @param {object} [body] */
+/** A request's bytes as text, with a character for each. @param {object} body */
 async function bytesOf(body) {
-  const blob = body instanceof Blob ? body : new Blob([JSON.stringify(body) ?? ""]);
+  const blob = body instanceof Blob ? body : new Blob([JSON.stringify(body)]);
   const bytes = new Uint8Array(await blob.arrayBuffer());
   return Array.from(bytes, (byte) => String.fromCharCode(byte)).join("");
 }
 
 /**
  * @param {Promise<Runtime>} runtime
- * @param {object} description The answer to GET server, so that the page can be drawn at once.
+ * @param {object} description The answer to "server", so that the page can be drawn at once.
  * @param {(warning: string) => void} warn Tells the player that games are not being saved.
  * @returns {{connection: Connection, started: Promise<void>}}
  */
@@ -38,7 +38,7 @@ export function startEngine(runtime, description, warn) {
     find: (link) => games.find(link),
     put: (row) => games.put(row),
     remove: (id) => games.remove(id),
-    think: (id, job) => thinkers.think(id, job, (...args) => table.call("report", id, ...args)),
+    think: (id, work) => thinkers.think(id, work, (...args) => table.call("report", id, ...args)),
     abandon: (id) => thinkers.abandon(id),
     update: (id, update) => void followers.get(id)?.update(update),
     end: (id, why) => void followers.get(id)?.end(why),
@@ -46,12 +46,12 @@ export function startEngine(runtime, description, warn) {
 
   /** @type {Connection} */
   const connection = {
-    async request(path, body, method = body ? "POST" : "GET") {
-      if (path === "server") return description;
-      const [status, answer] = await table
-        .call("request", method, path, await bytesOf(body))
-        .catch((error) => [0, { error: failure(error) }]);
-      if (status < 200 || status >= 300) throw new Refusal(status, answer.error);
+    async request(name, body = {}, link = "") {
+      if (name === "server") return description;
+      const { answer, refused } = await table
+        .call("request", name, link || null, await bytesOf(body))
+        .catch((error) => ({ refused: failure(error) }));
+      if (refused) throw new Refusal(refused);
       return answer;
     },
     follow(link, on) {

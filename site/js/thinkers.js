@@ -26,17 +26,17 @@ export class Thinkers {
   }
 
   /**
-   * Resolves to the job's result, and never settles if the job is abandoned.
+   * Resolves to the search's result, and never settles if the search is abandoned.
    * @param {number} id
-   * @param {string} job
-   * @param {(...args: unknown[]) => unknown} report Takes the job's reports of its progress.
+   * @param {string} work
+   * @param {(...args: unknown[]) => unknown} report Takes the search's reports of its progress.
    */
-  async think(id, job, report) {
+  async think(id, work, report) {
     const thinker = this.prepare();
     this.#spare = null;
     this.#busy.set(id, thinker);
     thinker.serves = { report };
-    const result = await thinker.call("think", job);
+    const result = await thinker.call("think", work);
     if (this.#busy.delete(id)) this.#keep(thinker);
     return result;
   }

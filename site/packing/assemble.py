@@ -58,7 +58,7 @@ def gather(stage: Path, folder: Path) -> None:
 def index_page(stage: Path, folder: Path) -> str:
     engine = folder / "engine"
     command = ["node", str(SITE / "packing" / "describe.mjs"), str(stage / "pyodide"), str(engine)]
-    _, description = json.loads(subprocess.check_output(command))
+    description = json.loads(subprocess.check_output(command))["answer"]
     lock = json.loads((stage / "pyodide" / "pyodide-lock.json").read_bytes())
     build = {
         "description": {**description, "reach": "none"},

@@ -1,4 +1,4 @@
-// Starts the packed engine under Node, and prints its answer to GET server.
+// Starts the packed engine under Node, and prints its answer to the request "server".
 // Usage: node describe.mjs PYODIDE_FOLDER ENGINE_FOLDER
 
 import { readFile } from "node:fs/promises";
@@ -16,4 +16,4 @@ const { loadPyodide } = await import(pathToFileURL(resolve(pyodideFolder, "pyodi
 const pyodide = await loadPyodide({ stdLibURL: resolve(engineFolder, "library.zip") });
 pyodide.unpackArchive(new Uint8Array(await readFile(resolve(engineFolder, "game.zip"))), "zip");
 const engine = pyodide.pyimport("engine").connect(async () => "null");
-console.log(await engine("request", JSON.stringify(["GET", "server", ""])));
+console.log(await engine("request", JSON.stringify(["server", null, "{}"])));

@@ -43,16 +43,14 @@ class Page:
         answer = await self.table(name, json.dumps(args))
         return answer if raw else json.loads(answer)
 
-    async def post(self, path, **body):
-        status, answer = await self.call("request", "POST", path, json.dumps(body))
-        assert status < 300, answer
-        return answer
+    async def ask(self, name, link=None, **body):
+        return (await self.call("request", name, link, json.dumps(body)))["answer"]
 
 
 def test_the_machines_move_comes_from_another_engine_and_is_stored():
     async def scenario():
-        link = (await page.post("games", mode="machine", opponent="3", seat="B"))["link"]
-        await page.post(f"games/{link}/advance", ply=0)
+        link = (await page.ask("start", mode="machine", opponent="3", seat="B"))["link"]
+        await page.ask("advance", link, ply=0)
 
     page = Page()
     asyncio.run(scenario())
@@ -63,9 +61,9 @@ def test_the_machines_move_comes_from_another_engine_and_is_stored():
 
 def test_a_review_reports_its_progress_from_the_other_engine():
     async def scenario():
-        link = (await page.post("games", mode="screen", record=game.record()))["link"]
+        link = (await page.ask("start", mode="screen", record=game.record()))["link"]
         await page.call("follow", 1, link)
-        review = await page.post(f"games/{link}/review")
+        review = await page.ask("review", link)
         assert review["chances"] == list(tc.review(game).chances)
 
     page, game = Page(), random_game(rules="size=4 stock=3 event=3")
@@ -74,18 +72,16 @@ def test_a_review_reports_its_progress_from_the_other_engine():
 
 
 def test_refusals_come_back_as_answers():
-    def ask(path, data):
-        return asyncio.run(Page().call("request", "POST", path, data))
+    def refusal(name, data):
+        return asyncio.run(Page().call("request", name, None, data))["refused"]
 
-    status, answer = ask("games", json.dumps({"mode": "screen", "record": "nonsense"}))
-    assert status == 422
-    assert "nonsense" in answer["error"]
-    assert ask("file", "x" * (limits.REQUEST_BYTES + 1))[0] == 413
+    assert "nonsense" in refusal("start", json.dumps({"mode": "screen", "record": "nonsense"}))
+    assert "at most" in refusal("file", "x" * (limits.REQUEST_BYTES + 1))
 
 
 def test_version_1_opens():
     stored = json.loads(SAMPLE.read_bytes())
-    _, record = asyncio.run(Page(stored).call("request", "GET", f"games/{stored['id']}/record", ""))
+    record = asyncio.run(Page(stored).ask("record", stored["id"]))
     (game,) = tc.parse_games(record)
     assert " ".join(map(str, game.moves)) == stored["moves"] != ""
 

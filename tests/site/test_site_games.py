@@ -35,7 +35,7 @@ ENDLESS = "cbuiltins\neval\n(Vall(iter(lambda: 1, 0))\ntR."
 
 @pytest.mark.parametrize(
     ("levels", "settings"),
-    [((1, 2), TINY), ((3, 4), TINY), ((5, 6), {"size": 6, "stock": 5}), ((7, 8), TINY)],
+    [((0, 1), TINY), ((2, 4), TINY), ((5, 6), {"size": 6, "stock": 5}), ((7, 8), TINY)],
 )
 def test_each_level_plays_the_native_builds_game(host, me, levels, settings):
     me.open(host.url)

@@ -41,7 +41,7 @@ def test_the_page_is_drawn_and_shows_progress_before_the_engine_arrives(host, me
 
 def test_it_runs_the_128_bit_kernels(host, me):
     me.open(host.url)
-    assert "simd128" in me.driver.execute_async_script(KERNELS, host.build.name)[1]
+    assert "simd128" in me.driver.execute_async_script(KERNELS, host.build.name)["answer"]
 
 
 def test_after_one_visit_it_works_offline(host, me):

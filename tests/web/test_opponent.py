@@ -15,7 +15,7 @@ from served import Server
 
 import tilecode as tc
 from tilecode._table import limits
-from tilecode._table.limits import RefusalError
+from tilecode._table.refusals import RefusalError
 from tilecode._web.thinking import Bot
 
 # Files beside it make it misbehave. It notes each start, and does not exit when its input closes.

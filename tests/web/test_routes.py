@@ -293,3 +293,12 @@ def test_the_hosts_bot_plays_fails_harmlessly_and_blocks_no_other_game(tmp_path)
         again = Link(plain, me.secret)
         again.do("move", move=PICK)
         assert "--opponent" in refusal(again.post("advance"))[1]
+
+
+def test_level_0_plays_and_is_still_the_opponent_after_a_restart(tmp_path):
+    with Server(tmp_path / "data") as server:
+        me = server.new_game("machine", opponent="0", seat="B")
+        server.kill()
+        server.start()
+        me.do("advance")
+        assert (me.game.tags["A"], len(me.game.moves)) == ("level:0", 1)

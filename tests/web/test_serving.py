@@ -16,8 +16,8 @@ from served import Server, next_update
 import tilecode as tc
 from played import random_game
 from tilecode._table import limits
-from tilecode._table.limits import RefusalError
 from tilecode._table.lobby import Lobby
+from tilecode._table.refusals import RefusalError
 from tilecode._table.requests import read_plan
 from tilecode._web import addresses
 from tilecode._web.addresses import Site, read_public_url

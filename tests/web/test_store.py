@@ -5,16 +5,16 @@ import os
 import shutil
 import sqlite3
 from contextlib import closing
-from pathlib import Path
+from pathlib import Path, PurePosixPath, PureWindowsPath
 
 import pytest
 from served import Link, Server
 
 import tilecode as tc
-from tilecode._table.limits import RefusalError
 from tilecode._table.lobby import Lobby
+from tilecode._table.refusals import RefusalError
 from tilecode._table.requests import read_plan
-from tilecode._web.store import FILE_NAME, Store
+from tilecode._web.store import FILE_NAME, Store, _uri
 from tilecode._web.thinking import Thinkers
 
 SAMPLE = Path(__file__).parents[1] / "data" / "games1.sqlite3"
@@ -166,6 +166,23 @@ def test_a_game_that_was_changed_elsewhere_is_never_overwritten(tmp_path):
 
     with closing(Store(tmp_path)) as store:
         asyncio.run(scenario(Lobby(store, Thinkers()), Lobby(store, Thinkers())))
+
+
+@pytest.mark.parametrize(
+    ("path", "uri"),
+    [
+        (PureWindowsPath(r"\\nas\my share\g#.db"), "file:////nas/my%20share/g%23.db"),
+        (PureWindowsPath(r"C:\Zoë\g.db"), "file:///C:/Zo%C3%AB/g.db"),
+        (PurePosixPath("/a?b/g.db"), "file:///a%3Fb/g.db"),
+    ],
+)
+def test_the_databases_uri_names_no_host(path, uri):
+    assert _uri(path) == uri
+
+
+def test_a_path_that_begins_with_two_slashes_opens(tmp_path):
+    with closing(Store(Path(f"/{tmp_path}") if os.name == "posix" else tmp_path)):
+        assert (tmp_path / FILE_NAME).stat().st_size
 
 
 def test_each_change_is_synced_to_the_disk_itself(tmp_path):

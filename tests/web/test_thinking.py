@@ -10,8 +10,8 @@ import pytest
 
 import tilecode as tc
 from tilecode._table import limits
-from tilecode._table.limits import RefusalError
 from tilecode._table.lobby import Lobby
+from tilecode._table.refusals import RefusalError
 from tilecode._table.requests import read_plan
 from tilecode._web import thinking
 from tilecode._web.store import Store

@@ -8,7 +8,6 @@ from dataclasses import asdict
 from functools import partial
 
 from tilecode import _core
-from tilecode._core import TilecodeError
 from tilecode._formats import gamecode
 from tilecode._formats.lines import lines_of_text
 from tilecode._game.move import Move
@@ -17,65 +16,53 @@ from tilecode._game.position import Position
 from tilecode._game.rules import PRESETS, Rules
 from tilecode._machine.search import Cancel
 from tilecode._table import codes, limits
-from tilecode._table.limits import AbandonedError, RefusalError
 from tilecode._table.lobby import Lobby
+from tilecode._table.refusals import AbandonedError, RefusalError, Why
 from tilecode._table.requests import field, read_body, read_plan
 from tilecode._table.table import Table
 from tilecode._table.views import Json, state_view
-from tilecode._text import printable
+
+_FOR_THE_HOST = ("saved", "delete")
 
 
 async def answer(
-    lobby: Lobby, method: str, path: str, data: bytes, *, is_host: bool
-) -> tuple[int, Json | str]:
-    """The status and the answer to a request such as POST games/LINK/move. A record is text."""
-    match method, path.split("/"):
-        case "GET", ["server"]:
-            return 200, _describe(lobby, is_host)
-        case "POST", ["file"]:
-            return 200, {"text": "\n".join(lines_of_text(data))}
-        case "POST", ["kind"]:
-            text = field(read_body(data), "text", str)
-            return 200, {
-                "isCode": await lobby.thinkers.run(partial(_is_code, text), limits.MOVE_SECONDS)
-            }
-        case ("GET", ["games"]) | ("POST", ["saved"]) | ("DELETE", ["games", _]) if not is_host:
-            raise RefusalError(403, "only the host may, from the address that tilecode play prints")
-        case "GET", ["games"]:
-            return 200, await lobby.listing()
-        case "POST", ["saved"]:
-            skip = field(read_body(data), "skip", int)
-            return 200, await lobby.listing(min(max(skip, 0), limits.GAMES))
-        case "POST", ["games"]:
-            return 201, await _create(lobby, read_body(data), is_host)
-        case "POST", ["games", secret, action]:
-            body = read_body(data)
-            table, link = await lobby.find(secret)
-            try:
-                done = await _act(lobby, table, link, action, body, is_host)
-            except AbandonedError:  # It is what UNDO and NEW GAME are meant to do.
-                done = {"isAbandoned": True}
-            return 200, {**done, "version": table.saved.version}
-        case _, ["games", secret, *part]:
-            table, link = await lobby.find(secret)
-            match method, part:
-                case "GET", []:
-                    return 200, table.update_for(link, [])
-                case "GET", ["record"]:
-                    return 200, table.game.record()
-                case "GET", ["code"]:
-                    return 200, {"code": codes.write(table.saved, link)}
-                case "DELETE", []:
-                    await lobby.delete(table)
-                    return 200, {}
-    raise RefusalError(404, "there is no such request")
+    lobby: Lobby, request: str, secret: str | None, data: bytes, *, is_host: bool
+) -> Json | str:
+    """The answer to a request, such as "move". One that is about a game has its link's secret.
+
+    A record is text. A refusal is a TilecodeError, whose message is for the player.
+    """
+    if request in _FOR_THE_HOST and not is_host:
+        raise RefusalError(
+            Why.FORBIDDEN, "only the host may, from the address that tilecode play prints"
+        )
+    if request == "file":
+        return {"text": "\n".join(lines_of_text(data))}
+    body = read_body(data)
+    if secret is None:
+        return await _about_no_game(lobby, request, body, is_host)
+    table, link = await lobby.find(secret)
+    if request == "record":
+        return table.game.record()
+    try:
+        done = await _about_a_game(lobby, table, link, request, body, is_host)
+    except AbandonedError:  # It is what UNDO and NEW GAME are meant to do.
+        done = {"isAbandoned": True}
+    return {**done, "version": table.saved.version}
 
 
-def refusal(error: TilecodeError) -> tuple[int, Json]:
-    """The status and the answer for what `answer` raised."""
-    return error.status if isinstance(error, RefusalError) else 422, {
-        "error": printable(str(error))
-    }
+async def _about_no_game(lobby: Lobby, request: str, body: Json, is_host: bool) -> Json:
+    match request:
+        case "server":
+            return _describe(lobby, is_host)
+        case "kind":
+            judge = partial(_is_code, field(body, "text", str))
+            return {"isCode": await lobby.thinkers.run(judge, limits.MOVE_SECONDS)}
+        case "saved":
+            return await lobby.listing(min(max(field(body, "skip", int, 0), 0), limits.GAMES))
+        case "start":
+            return await _start(lobby, body, is_host)
+    raise RefusalError(Why.MISSING, "there is no such request")
 
 
 def _is_code(text: str, _: Cancel) -> bool:
@@ -97,7 +84,7 @@ def _describe(lobby: Lobby, is_host: bool) -> Json:
     }
 
 
-async def _create(lobby: Lobby, body: Json, is_host: bool) -> Json:
+async def _start(lobby: Lobby, body: Json, is_host: bool) -> Json:
     if "record" in body:  # It may hold hundreds of games.
         plan = await lobby.thinkers.run(partial(read_plan, body), limits.MOVE_SECONDS)
     else:
@@ -111,11 +98,17 @@ async def _create(lobby: Lobby, body: Json, is_host: bool) -> Json:
     return {"link": saved.links[saved.seat]}
 
 
-async def _act(
-    lobby: Lobby, table: Table, link: int, action: str, body: Json, is_host: bool
+async def _about_a_game(
+    lobby: Lobby, table: Table, link: int, request: str, body: Json, is_host: bool
 ) -> Json:
     answer: Json = {}
-    match action:
+    match request:
+        case "view":
+            answer = table.update_for(link, [])
+        case "code":
+            answer = {"code": codes.write(table.saved, link)}
+        case "delete":
+            await lobby.delete(table)
         case "draft":
             answer = table.draft(link, field(body, "ply", int), Move(field(body, "move", str)))
         case "move":
@@ -133,7 +126,9 @@ async def _act(
         case "reply":
             has_moved = await table.take_code(link, codes.read(field(body, "code", str)))
             if has_moved is False:
-                raise RefusalError(409, "this code holds no new move; is it the one that you sent?")
+                raise RefusalError(
+                    Why.NOT_NOW, "this code holds no new move; is it the one that you sent?"
+                )
             answer = {"continued": bool(has_moved)}
         case "rematch":
             answer = {"link": await lobby.rematch(table, link, by_host=is_host)}
@@ -142,5 +137,5 @@ async def _act(
         case "review":
             answer = await lobby.review(table)
         case _:
-            raise RefusalError(404, "a game has no such action")
+            raise RefusalError(Why.MISSING, "a game has no such request")
     return answer

@@ -18,7 +18,7 @@ from tilecode._game.position import Position
 from tilecode._machine.machine import Machine
 from tilecode._machine.search import Cancel
 from tilecode._table import codes, guide, limits
-from tilecode._table.limits import RefusalError
+from tilecode._table.refusals import RefusalError, Why
 from tilecode._table.review import review_view
 from tilecode._table.saved import (
     DAMAGED,
@@ -72,7 +72,7 @@ class Lobby:
     def stop(self) -> None:
         """Give up all work in hand, so that every request soon ends."""
         for table in list(self._tables.values()):
-            table.abandon_jobs()
+            table.abandon_searches()
 
     async def find(self, secret: str) -> tuple[Table, int]:
         """The game that a link leads to, and which of its links that is."""
@@ -80,9 +80,11 @@ class Lobby:
         if table is None or table.is_deleted:
             saved = await self.store.find(secret) if re.fullmatch("[0-9a-f]{32}", secret) else None
             if saved is None:
-                raise RefusalError(404, "no saved game has that link")
+                raise RefusalError(Why.MISSING, "no saved game has that link")
             if isinstance(saved, str):
-                raise RefusalError(500, f"this game is left as it is in {self.store.name}: {saved}")
+                raise RefusalError(
+                    Why.DAMAGED, f"this game is left as it is in {self.store.name}: {saved}"
+                )
             table = self._tables.get(secret)
             if table is None or table.is_deleted:
                 table = Table(self.store, saved)
@@ -113,13 +115,14 @@ class Lobby:
         limit = limits.GAMES if by_host else limits.GAMES_FOR_VISITORS
         if not await self.store.add(saved, limit):
             raise RefusalError(
-                429, f"there are {limit:,} games already; some must be deleted from SAVED GAMES"
+                Why.TOO_MANY,
+                f"there are {limit:,} games already; some must be deleted from SAVED GAMES",
             )
         return saved
 
     def _require_bot(self) -> Bot:
         if self.bot is None:
-            raise RefusalError(409, "this server was started without --opponent")
+            raise RefusalError(Why.NOT_NOW, "this server was started without --opponent")
         return self.bot
 
     async def open_code(
@@ -160,7 +163,9 @@ class Lobby:
             if old.rematch and await self.store.find(old.rematch[WATCHER]):
                 return old.rematch[link]
             if link == WATCHER or old.mode == "guide" or not game.is_over:
-                raise RefusalError(409, "only a player of a finished game can ask for a rematch")
+                raise RefusalError(
+                    Why.NOT_NOW, "only a player of a finished game can ask for a rematch"
+                )
             named = (one for one in PLAYERS if old.is_person(one) and one.name in game.tags)
             fresh = Game(
                 Position(game.start.rules),
@@ -199,12 +204,12 @@ class Lobby:
         has open costs nothing.
         """
         if link == WATCHER:
-            raise RefusalError(403, "this link only watches the game")
+            raise RefusalError(Why.FORBIDDEN, "this link only watches the game")
         table.require_ply(ply)
         saved, position = table.saved, table.game.position
         mover = position.mover
         if mover is None or table.game.is_over or saved.is_person(mover):
-            raise RefusalError(409, "it is not the machine's move")
+            raise RefusalError(Why.NOT_NOW, "it is not the machine's move")
 
         async def choose() -> Move:
             kind = saved.players[mover]
@@ -212,7 +217,9 @@ class Lobby:
                 return Move(guide.scripted_move(position) or "pass")
             if kind == "bot":
                 if (bot := self._require_bot()).name != saved.bot:
-                    raise RefusalError(409, f"this game needs a server with --opponent {saved.bot}")
+                    raise RefusalError(
+                        Why.NOT_NOW, f"this game needs a server with --opponent {saved.bot}"
+                    )
                 return await bot.ask(position)
             machine = Machine(level=int(kind), seed=saved.seed + mover)
             return await self.thinkers.run(partial(_choose, machine, position), limits.MOVE_SECONDS)
@@ -226,7 +233,7 @@ class Lobby:
     async def hint(self, table: Table, link: int, ply: int) -> Json:
         table.require_move(link, ply)
         if not table.may_hint(link):
-            raise RefusalError(403, "there are no hints in a live game with a friend")
+            raise RefusalError(Why.FORBIDDEN, "there are no hints in a live game with a friend")
         position = table.game.position
         if table.saved.mode == "guide":
             return {"move": guide.scripted_move(position), "chance": None}
@@ -236,7 +243,7 @@ class Lobby:
     async def review(self, table: Table) -> Json:
         saved = table.saved
         if not saved.game.is_over:
-            raise RefusalError(409, "a game is reviewed once it is over")
+            raise RefusalError(Why.NOT_NOW, "a game is reviewed once it is over")
 
         def progress(graded: int, total: int) -> None:
             table.reviewed = graded / total

@@ -3,7 +3,7 @@
 import re
 
 from tilecode._table import limits
-from tilecode._table.limits import RefusalError
+from tilecode._table.refusals import RefusalError, Why
 
 _JOINERS = "\u200c\u200d"  # Invisible, but Persian, Indic scripts and emoji are spelled with them.
 
@@ -17,7 +17,7 @@ def _one_line(name: str) -> str:
 def typed_name(name: str) -> str:
     """The name to keep for what a player typed."""
     if len(name := _one_line(name)) > limits.NAME_LENGTH:
-        raise RefusalError(422, f"a name has at most {limits.NAME_LENGTH} characters")
+        raise RefusalError(Why.INVALID, f"a name has at most {limits.NAME_LENGTH} characters")
     return name
 
 

@@ -10,35 +10,38 @@ from tilecode._game.narrate import counted
 from tilecode._game.pieces import PLAYERS, Player
 from tilecode._game.position import Position
 from tilecode._game.rules import Rules
+from tilecode._machine.machine import LOWEST_LEVEL, TOP_LEVEL
 from tilecode._machine.search import Cancel
 from tilecode._table import codes, guide
-from tilecode._table.limits import RefusalError
 from tilecode._table.lobby import Plan
 from tilecode._table.names import typed_name
+from tilecode._table.refusals import RefusalError, Why
 from tilecode._table.saved import Mode, new_game_id
 from tilecode._table.views import Json
 
 T = TypeVar("T", int, str)
 
-MACHINES = ("1", "2", "3", "4", "5", "6", "7", "8", "bot")
+MACHINES = (*map(str, range(LOWEST_LEVEL, TOP_LEVEL + 1)), "bot")
 
 
 def read_body(data: bytes) -> Json:
     try:
         body = json.loads(data)
     except ValueError:
-        raise RefusalError(400, "the request is not JSON") from None
+        raise RefusalError(Why.MALFORMED, "the request is not JSON") from None
     except RecursionError:
         body = None
     if not isinstance(body, dict) or any(isinstance(one, dict | list) for one in body.values()):
-        raise RefusalError(400, "a request is one JSON object, with nothing nested in it")
+        raise RefusalError(Why.MALFORMED, "a request is one JSON object, with nothing nested in it")
     return body
 
 
 def field(body: Json, name: str, kind: type[T], default: T | None = None) -> T:
     value = body.get(name, default)
     if isinstance(value, bool) or not isinstance(value, kind):
-        raise RefusalError(400, f"{name} must be {'text' if kind is str else 'a whole number'}")
+        raise RefusalError(
+            Why.MALFORMED, f"{name} must be {'text' if kind is str else 'a whole number'}"
+        )
     if isinstance(value, str):  # JSON can carry half a surrogate pair, which UTF-8 cannot.
         return value.encode(errors="replace").decode()
     return value
@@ -47,7 +50,9 @@ def field(body: Json, name: str, kind: type[T], default: T | None = None) -> T:
 def _choice(body: Json, name: str, choices: tuple[str, ...], default: str | None = None) -> str:
     value = body.get(name, default)
     if not isinstance(value, str) or value not in choices:
-        raise RefusalError(400, f"{name} must be one of {', '.join(map(json.dumps, choices))}")
+        raise RefusalError(
+            Why.MALFORMED, f"{name} must be one of {', '.join(map(json.dumps, choices))}"
+        )
     return value
 
 
@@ -82,10 +87,12 @@ def _read_opening(body: Json, cancel: Cancel | None) -> codes.Letter:
     wanted, count = field(body, "number", int, 1), 0
     for count, game in enumerate(parse_games(field(body, "record", str)), 1):
         if cancel and cancel.is_set():
-            raise RefusalError(503, "the record was not read to its end")
+            raise RefusalError(Why.BUSY, "the record was not read to its end")
         if count == wanted:
             return codes.Letter(game, {})
-    raise RefusalError(422, f"the record has {counted(count, 'game')}, and no number {wanted}")
+    raise RefusalError(
+        Why.INVALID, f"the record has {counted(count, 'game')}, and no number {wanted}"
+    )
 
 
 def _read_seat(body: Json, game: Game) -> Player:

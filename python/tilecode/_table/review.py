@@ -5,7 +5,7 @@ from collections.abc import Callable
 from tilecode._game.game import Game
 from tilecode._machine.review import Verdict, review
 from tilecode._machine.search import Cancel
-from tilecode._table.limits import RefusalError
+from tilecode._table.refusals import RefusalError, Why
 from tilecode._table.saved import Saved
 from tilecode._table.views import Json, frame_views
 
@@ -14,7 +14,7 @@ def review_view(saved: Saved, progress: Callable[[int, int], object], cancel: Ca
     found = review(saved.game, on_progress=progress, cancel=cancel)
     if not found.is_complete:
         raise RefusalError(
-            504, "the review ran out of time; try again when the machine is less busy"
+            Why.TOO_SLOW, "the review ran out of time; try again when the machine is less busy"
         )
     is_guided = saved.mode == "guide"
     chosen = (

@@ -48,7 +48,7 @@ class Saved:
     seat: Player
     """The seat of whoever started the game, or opened its code."""
     players: tuple[str, str]
-    """Each is "person", "guide", "bot" (the host's --opponent) or a level, "1" to "8"."""
+    """Each is "person", "guide", "bot" (the host's --opponent) or a level, "0" to "8"."""
     seed: int
     game: Game
     random_picks: RandomPicks

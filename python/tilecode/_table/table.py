@@ -14,8 +14,8 @@ from tilecode._game.move import Move
 from tilecode._game.narrate import narrate_end
 from tilecode._game.pieces import PLAYERS, Player
 from tilecode._table import codes, guide, limits
-from tilecode._table.limits import AbandonedError, RefusalError
 from tilecode._table.names import typed_name
+from tilecode._table.refusals import AbandonedError, RefusalError, Why
 from tilecode._table.saved import WATCHER, Saved
 from tilecode._table.services import Store, T
 from tilecode._table.views import Json, draft_view, frame_views, state_view
@@ -43,7 +43,7 @@ class Table:
         """The share of the moves that a running review has graded."""
         self._store = store
         self._lock = asyncio.Lock()
-        self._jobs: dict[str, asyncio.Task[Any]] = {}
+        self._searches: dict[str, asyncio.Task[Any]] = {}
 
     @property
     def game(self) -> Game:
@@ -55,11 +55,11 @@ class Table:
     def _require_seat(self, link: int) -> list[Player]:
         if seats := self.seats(link):
             return seats
-        raise RefusalError(403, "this link only watches the game")
+        raise RefusalError(Why.FORBIDDEN, "this link only watches the game")
 
     def require_ply(self, ply: int) -> None:
         if ply != self.game.position.ply:
-            raise RefusalError(409, MOVED_ON)
+            raise RefusalError(Why.NOT_NOW, MOVED_ON)
 
     def require_move(self, link: int, ply: int) -> Player:
         """The mover, if this link may move at this ply."""
@@ -67,9 +67,11 @@ class Table:
         self.require_ply(ply)
         mover = self.game.position.mover
         if mover is None or self.game.is_over:
-            raise RefusalError(409, "the game is over")
+            raise RefusalError(Why.NOT_NOW, "the game is over")
         if mover not in seats:
-            raise RefusalError(403, f"it is {mover}'s move, and this link does not hold that seat")
+            raise RefusalError(
+                Why.FORBIDDEN, f"it is {mover}'s move, and this link does not hold that seat"
+            )
         return mover
 
     def off_script(self, move: Move) -> str | None:
@@ -91,30 +93,30 @@ class Table:
 
     def join(self, link: int, listener: Callable[[], object]) -> None:
         if list(self.listeners.values()).count(link) >= limits.CONNECTIONS_TO_A_LINK:
-            raise RefusalError(429, "this link is open in too many pages")
+            raise RefusalError(Why.TOO_MANY, "this link is open in too many pages")
         self.listeners[listener] = link
         self.wake()
 
     def leave(self, listener: Callable[[], object]) -> None:
         del self.listeners[listener]
         if not self.listeners:
-            self.abandon_jobs()
+            self.abandon_searches()
         self.wake()
 
-    def abandon_jobs(self) -> None:
-        for job in self._jobs.values():
-            job.cancel()
-        self._jobs.clear()
+    def abandon_searches(self) -> None:
+        for search in self._searches.values():
+            search.cancel()
+        self._searches.clear()
 
     async def once(self, name: str, start: Callable[[], Coroutine[Any, Any, T]]) -> T:
-        """Run a slow job, or join it if it is running. A change to the game abandons it."""
-        job: asyncio.Task[T] | None = self._jobs.get(name)
-        if job is None or job.done():
-            job = self._jobs[name] = asyncio.create_task(start())
-        await asyncio.wait([job])
-        if job.cancelled():
-            raise AbandonedError(409, MOVED_ON)
-        return job.result()
+        """Run a search, or join it if it is running. A change to the game abandons it."""
+        search: asyncio.Task[T] | None = self._searches.get(name)
+        if search is None or search.done():
+            search = self._searches[name] = asyncio.create_task(start())
+        await asyncio.wait([search])
+        if search.cancelled():
+            raise AbandonedError(Why.NOT_NOW, MOVED_ON)
+        return search.result()
 
     @asynccontextmanager
     async def editing(self) -> AsyncIterator[Game]:
@@ -132,7 +134,7 @@ class Table:
             self._show(stored)
             return
         self._show(await self._store.find(wanted.links[WATCHER]))
-        raise RefusalError(409, "this game was changed elsewhere first; try again")
+        raise RefusalError(Why.NOT_NOW, "this game was changed elsewhere first; try again")
 
     async def refresh(self) -> None:
         """Show what someone else has stored, such as another tab of the static page."""
@@ -144,7 +146,7 @@ class Table:
             self.close()
             return
         if (saved.game.moves, saved.game.result) != (self.game.moves, self.game.result):
-            self.abandon_jobs()
+            self.abandon_searches()
             self.review = None
         self.saved = saved
         self.wake()
@@ -152,7 +154,7 @@ class Table:
     def close(self) -> None:
         """Tell the pages that the game is no longer stored."""
         self.is_deleted = True
-        self.abandon_jobs()
+        self.abandon_searches()
         self.wake()
 
     async def move(self, link: int, ply: int, move: Move) -> None:
@@ -163,7 +165,7 @@ class Table:
                 return
             self.require_move(link, ply)
             if reason := game.position.why_illegal(move) or self.off_script(move):
-                raise RefusalError(422, reason)
+                raise RefusalError(Why.INVALID, reason)
             game.play(move)
             await self.save(game)
 
@@ -172,7 +174,7 @@ class Table:
         async with self.editing() as game:
             seats = self.seats(link) if self.saved.is_between_friends else PLAYERS
             if not self.may_fill(link):
-                raise RefusalError(409, "this link has no picks to make at random")
+                raise RefusalError(Why.NOT_NOW, "this link has no picks to make at random")
             asked = dict.fromkeys(seats, game.position.ply)
             await self.save(game, random_picks={**asked, **self.saved.random_picks})
 
@@ -182,9 +184,9 @@ class Table:
             # The machine may have moved while the request was on its way.
             since = [position for position in game.positions[:-1] if position.ply >= ply]
             if ply > game.position.ply or any(one.mover in self.seats(link) for one in since):
-                raise RefusalError(409, MOVED_ON)
+                raise RefusalError(Why.NOT_NOW, MOVED_ON)
             if not self.may_undo(link):
-                raise RefusalError(409, "there is no move that this link may undo")
+                raise RefusalError(Why.NOT_NOW, "there is no move that this link may undo")
             while game.undo() is not None and game.position.mover not in self.seats(link):
                 pass
             random_picks = self.saved.random_picks

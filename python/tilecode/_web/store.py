@@ -2,19 +2,20 @@
 
 import asyncio
 import os
+import re
 import sqlite3
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from dataclasses import replace
 from itertools import islice
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any, TypeVar
 
 from filelock import FileLock, Timeout
 
 from tilecode._core import TilecodeError
-from tilecode._table.limits import RefusalError
+from tilecode._table.refusals import RefusalError, Why
 from tilecode._table.saved import WATCHER, Row, Saved, from_row, new_token, to_row
 
 T = TypeVar("T")
@@ -49,9 +50,14 @@ COMMIT;
 """
 
 
+def _uri(path: PurePath) -> str:
+    """SQLite refuses a URI that names a host, so a Windows share's host goes in the path."""
+    return re.sub("^file://(?!/)", "file:////", path.as_uri())
+
+
 def _connect(path: Path, options: str) -> sqlite3.Connection:
     db = sqlite3.connect(
-        f"{path.absolute().as_uri()}?{options}",
+        f"{_uri(path.absolute())}?{options}",
         uri=True,
         timeout=LOCK_SECONDS,
         isolation_level=None,
@@ -176,14 +182,14 @@ class Store:
     async def _run(self, work: Callable[[], T]) -> T:
         def begin() -> T:
             if self._is_stopping:
-                raise RefusalError(503, "the server is stopping")
+                raise RefusalError(Why.BUSY, "the server is stopping")
             return work()
 
         try:
             return await asyncio.get_running_loop().run_in_executor(self._thread, begin)
         except sqlite3.Error as error:
             message = f"the server cannot use {FILE_NAME}, so nothing has changed: {_cause(error)}"
-            raise RefusalError(507, message) from None
+            raise RefusalError(Why.NOT_STORED, message) from None
 
     async def _rows(self, query: str, *values: object) -> list[Row]:
         select = f"SELECT {_COLUMNS} FROM games {query}"

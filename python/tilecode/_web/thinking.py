@@ -16,9 +16,9 @@ from tilecode._machine.search import Cancel
 from tilecode._players.lineup import Lineup
 from tilecode._players.players import describe_error, load_player, thinking_time
 from tilecode._table import limits
-from tilecode._table.limits import RefusalError
+from tilecode._table.refusals import RefusalError, Why
 from tilecode._text import printable
-from tilecode._web.turns import Job, Turns
+from tilecode._web.turns import Ticket, Turns
 
 T = TypeVar("T")
 
@@ -37,47 +37,47 @@ class Thinkers:
 
     def __init__(self, at_once: int = SEARCHES_AT_ONCE) -> None:
         self._turns = Turns(at_once)
-        self._running: set[Job] = set()
+        self._running: set[Ticket] = set()
 
     def stop(self) -> None:
-        for job in self._running.copy():
-            job.cancel()
+        for ticket in self._running.copy():
+            ticket.cancel()
 
     async def run(self, work: Callable[[Cancel], T], seconds: float) -> T:
         if len(self._running) >= THINKERS:
-            raise RefusalError(503, _BUSY)
-        job = Job(self._turns)
+            raise RefusalError(Why.BUSY, _BUSY)
+        ticket = Ticket(self._turns)
         answer: Future[T] = Future()
         answer.set_running_or_notify_cancel()
 
         def think() -> None:
             try:
-                job.wait_for_turn()
-                answer.set_result(work(job))
+                ticket.wait_for_turn()
+                answer.set_result(work(ticket))
             except Exception as error:
                 answer.set_exception(error)
             finally:
-                job.cancel()
-                self._running.discard(job)
+                ticket.cancel()
+                self._running.discard(ticket)
 
-        self._running.add(job)
+        self._running.add(ticket)
         # A daemon, because a bot that hangs must not keep the server from ending.
         thread = threading.Thread(target=think, name="tilecode-thinker", daemon=True)
         try:
             thread.start()
         except RuntimeError:  # The system has no room for another thread.
-            self._running.discard(job)
-            raise RefusalError(503, _BUSY) from None
-        time_up = asyncio.get_running_loop().call_later(seconds - WRAP_UP_SECONDS, job.cancel)
+            self._running.discard(ticket)
+            raise RefusalError(Why.BUSY, _BUSY) from None
+        time_up = asyncio.get_running_loop().call_later(seconds - WRAP_UP_SECONDS, ticket.cancel)
         try:
             return await asyncio.wait_for(asyncio.wrap_future(answer), seconds)
         except asyncio.TimeoutError:
-            raise RefusalError(504, f"no answer came within {seconds} seconds") from None
+            raise RefusalError(Why.TOO_SLOW, f"no answer came within {seconds} seconds") from None
         except MemoryError:
-            raise RefusalError(503, "the server is out of memory") from None
+            raise RefusalError(Why.BUSY, "the server is out of memory") from None
         finally:
             time_up.cancel()
-            job.cancel()
+            ticket.cancel()
 
 
 class Bot:
@@ -103,7 +103,7 @@ class Bot:
     def choose(self, position: Position, cancel: Cancel) -> Move:
         while not self._turn.acquire(timeout=0.1):
             if cancel.is_set():
-                raise RefusalError(504, f"{self.name} is still busy with an earlier move")
+                raise RefusalError(Why.TOO_SLOW, f"{self.name} is still busy with an earlier move")
         try:
             if self._is_closed:  # An engine would start afresh.
                 raise TilecodeError("the server is stopping")
@@ -112,7 +112,7 @@ class Bot:
                 raise TilecodeError(f"{move} is illegal: {reason}")
         except (Exception, SystemExit) as error:
             cause = str(error) if isinstance(error, TilecodeError) else describe_error(error)
-            raise RefusalError(502, f"the bot failed: {cause}") from error
+            raise RefusalError(Why.BOT_FAILED, f"the bot failed: {cause}") from error
         finally:
             self._turn.release()
         return move

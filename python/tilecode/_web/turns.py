@@ -7,43 +7,43 @@ TURN_SECONDS = 0.02
 
 
 class Turns:
-    """Only `at_once` jobs run. The next is the one that has run least, so a quick one ends soon."""
+    """Only `at_once` searches run. The one that has run least is next, so quick ones end soon."""
 
     def __init__(self, at_once: int) -> None:
         self._at_once = at_once
-        self._running: set[Job] = set()
-        self._waiting: list[Job] = []
+        self._running: set[Ticket] = set()
+        self._waiting: list[Ticket] = []
         self._lock = threading.Lock()
 
-    def queue(self, job: "Job") -> None:
-        """End the job's turn, and set `may_run` when its next one comes or if it is cancelled."""
+    def queue(self, ticket: "Ticket") -> None:
+        """End the search's turn, and set `may_run` at its next one or if it is cancelled."""
         with self._lock:
-            self._running.discard(job)
-            if not job.is_cancelled:
-                job.may_run.clear()
-                self._waiting.append(job)
+            self._running.discard(ticket)
+            if not ticket.is_cancelled:
+                ticket.may_run.clear()
+                self._waiting.append(ticket)
             self._start_next()
 
-    def cancel(self, job: "Job") -> None:
-        """The job takes no more turns, and is free to finish."""
+    def cancel(self, ticket: "Ticket") -> None:
+        """The search takes no more turns, and is free to finish."""
         with self._lock:
-            job.is_cancelled = True
-            job.may_run.set()
-            self._running.discard(job)
-            if job in self._waiting:
-                self._waiting.remove(job)
+            ticket.is_cancelled = True
+            ticket.may_run.set()
+            self._running.discard(ticket)
+            if ticket in self._waiting:
+                self._waiting.remove(ticket)
             self._start_next()
 
     def _start_next(self) -> None:
         while self._waiting and len(self._running) < self._at_once:
-            job = min(self._waiting, key=lambda job: job.seconds_run)
-            self._waiting.remove(job)
-            self._running.add(job)
-            job.may_run.set()
+            ticket = min(self._waiting, key=lambda ticket: ticket.seconds_run)
+            self._waiting.remove(ticket)
+            self._running.add(ticket)
+            ticket.may_run.set()
 
 
-class Job:
-    """A search's `cancel`. The search asks it often, and there waits once its turn is over."""
+class Ticket:
+    """A search's place in the queue, and its `cancel`. Asking it waits, once the turn is over."""
 
     def __init__(self, turns: Turns) -> None:
         self.may_run = threading.Event()

@@ -11,20 +11,14 @@
 
 /**
  * @typedef {object} Connection
- * @property {(path: string, body?: object, method?: string) => Promise<any>} request
- *   One of the requests of `_table/api.py`: a POST if it has a body, which is a flat object or a
- *   file's Blob. It rejects with a Refusal.
+ * @property {(name: string, body?: object, link?: string) => Promise<any>} request
+ *   One of the requests of `_table/api.py`. Its body is a flat object or a file's Blob, and one
+ *   that is about a game has its link. It rejects with a Refusal.
  * @property {(link: string, on: Follower) => () => void} follow Gives the function that stops it.
  */
 
-/** A request that was not carried out. Its status is HTTP's, or 0 if nothing answered. */
-export class Refusal extends Error {
-  /** @param {number} status @param {string} reason */
-  constructor(status, reason) {
-    super(reason);
-    this.status = status;
-  }
-}
+/** A request that was not carried out. Its message is for the player. */
+export class Refusal extends Error {}
 
 /** A reason as a sentence. One that starts with a square or a bot's name keeps its case. */
 export function sentence(/** @type {string} */ reason) {

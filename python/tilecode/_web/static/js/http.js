@@ -7,6 +7,14 @@ import { Refusal } from "./connection.js";
 const CLOSED_FOR_GOOD = 4000;
 const RETRY_MS = [250, 500, 1000, 2000];
 
+/** A request's method and path, as `_web/app.py` reads them. @param {string} name */
+function routeOf(name, link = "") {
+  if (name === "server") return ["GET", name];
+  if (!link) return ["POST", name === "start" ? "games" : name];
+  if (name === "delete") return ["DELETE", `games/${link}`];
+  return [name === "record" || name === "code" ? "GET" : "POST", `games/${link}/${name}`];
+}
+
 /**
  * @param {URL} base Where the API is.
  * @param {string} hostKey
@@ -14,20 +22,21 @@ const RETRY_MS = [250, 500, 1000, 2000];
  */
 export function httpConnection(base, hostKey) {
   return {
-    async request(path, body, method = body ? "POST" : "GET") {
+    async request(name, body = {}, link = "") {
+      const [method, path] = routeOf(name, link);
       const isFile = body instanceof Blob;
       const type = isFile ? "application/octet-stream" : "application/json";
       const headers = { "Content-Type": type, "X-Host-Key": hostKey };
-      const sent = isFile ? body : JSON.stringify(body);
+      const sent = method !== "POST" ? null : isFile ? body : JSON.stringify(body);
       let response, answer;
       try {
         response = await fetch(new URL(path, base), { method, headers, body: sent });
         const isRecord = response.ok && response.headers.has("Content-Disposition");
         answer = await (isRecord ? response.text() : response.json());
       } catch {
-        throw new Refusal(0, "the server does not answer; is tilecode play still running?");
+        throw new Refusal("the server does not answer; is tilecode play still running?");
       }
-      if (!response.ok) throw new Refusal(response.status, answer.error ?? response.statusText);
+      if (!response.ok) throw new Refusal(answer.error ?? response.statusText);
       return answer;
     },
     follow: (link, on) => follow(new URL(`games/${link}/live`, base), on),

@@ -15,7 +15,7 @@ export function mountRecords({ byId, field, server, connection, state, session, 
   function requireSmall({ size }) {
     if (size <= server.requestBytes) return;
     const limit = server.requestBytes / 1024;
-    throw new Refusal(413, `that is over ${limit} KB; copy the game that you want out of it`);
+    throw new Refusal(`that is over ${limit} KB; copy the game that you want out of it`);
   }
 
   async function readFile() {
@@ -37,7 +37,7 @@ export function mountRecords({ byId, field, server, connection, state, session, 
   }
 
   async function exportRecord() {
-    const record = await connection.request(`games/${state.link}/record`);
+    const record = await connection.request("record", {}, state.link);
     const href = URL.createObjectURL(new Blob([record], { type: "application/octet-stream" }));
     html("a", { href, download: "tilecode-game.tcg" }).click();
     setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_MS);

@@ -74,7 +74,7 @@ function drawRow(page, game, onDeleted) {
       return;
     }
     dialogs.attempt(async () => {
-      await connection.request(`games/${game.link}`, undefined, "DELETE");
+      await connection.request("delete", {}, game.link);
       const neighbour = row.nextElementSibling ?? row.previousElementSibling;
       (neighbour?.querySelector("button") ?? page.byId("start")).focus();
       row.remove();

@@ -99,7 +99,7 @@ export function mountSend(page) {
     draw(page, code);
     if (!view) return;
     try {
-      const answer = await connection.request(`games/${link}/code`);
+      const answer = await connection.request("code", {}, link);
       if (wanted !== asked) return;
       dialogs.complain("");
       draw(page, (code = answer.code));
@@ -110,7 +110,7 @@ export function mountSend(page) {
 
   async function invite() {
     const { view, link, mySeat } = state;
-    const opening = view && !view.result ? await connection.request(`games/${link}/code`) : {};
+    const opening = view && !view.result ? await connection.request("code", {}, link) : {};
     const seat = mySeat ?? "mover";
     await session.startGame({ mode: "friend", seat, name: recall("name"), ...opening });
     dialogs.show("send");

@@ -83,14 +83,14 @@ export class Session {
 
   /** Starts a game and opens it. Throws a refusal. @param {object} plan */
   async startGame(plan) {
-    await this.openGame((await this.#connection.request("games", plan)).link);
+    await this.openGame((await this.#connection.request("start", plan)).link);
   }
 
   /** Opens a code in the saved game that it belongs to, or in a new one. Throws a refusal. */
   async openCode(/** @type {string} */ code) {
     const state = this.#state;
     const plan = { mode: "code", code, name: recall("name"), held: heldLinks().join(" ") };
-    const { link, version, note } = await this.#connection.request("games", plan);
+    const { link, version, note } = await this.#connection.request("start", plan);
     if (link === state.link) {
       showInAddress(link);
       this.#onOpen();
@@ -114,8 +114,7 @@ export class Session {
     const state = this.#state;
     const { link, view } = state;
     try {
-      const path = `games/${link}/${action}`;
-      const answer = await this.#connection.request(path, { ply: view?.ply, ...body });
+      const answer = await this.#connection.request(action, { ply: view?.ply, ...body }, link);
       return (await this.#arrival(link, answer.version)) ? answer : null;
     } catch (error) {
       const isOvertaken = state.link !== link || state.view?.version !== view?.version;
