@@ -88,7 +88,7 @@ def test_the_formats_page_gives_canonical_examples():
 
 
 def test_the_formats_page_gives_the_real_limits():
-    table = PAGES["formats.md"].partition("### Limits")[2]
+    table = PAGES["formats.md"].partition("### Limits")[2].partition("\n## ")[0]
     limits = [lines.MAX_LINE, tags.MAX_NAME, tags.MAX_VALUE, tags.MAX_TAGS, read.MAX_TITLE_LINES]
     limits += [read.MAX_COMMENTS]
     assert re.findall(r"\| ([\d,]+) ", table) == [f"{limit:,}" for limit in limits]
