@@ -5,6 +5,7 @@ import re
 from play_on import essence, play_game
 
 import tilecode as tc
+from tilecode._formats.plain import describe_annotations
 
 
 def check(data: bytes) -> int:
@@ -40,7 +41,7 @@ def _read(data: bytes) -> tuple[list[tc.Game], str | None]:
 
 
 def _contents(game: tc.Game) -> tuple[object, ...]:
-    return essence(game), game.tags, game.comments
+    return essence(game), game.tags, describe_annotations(game)
 
 
 def _plain_text(data: bytes) -> str | None:

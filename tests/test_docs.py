@@ -18,7 +18,7 @@ import tilecode as tc
 from tilecode import _checks, _core
 from tilecode._cli import app
 from tilecode._formats import lines, read
-from tilecode._game import bulk, tags
+from tilecode._game import annotations, bulk, tags
 from tilecode._machine import machine
 
 ROOT = Path(__file__).parents[1]
@@ -90,7 +90,7 @@ def test_the_formats_page_gives_canonical_examples():
 def test_the_formats_page_gives_the_real_limits():
     table = PAGES["formats.md"].partition("### Limits")[2].partition("\n## ")[0]
     limits = [lines.MAX_LINE, tags.MAX_NAME, tags.MAX_VALUE, tags.MAX_TAGS, read.MAX_TITLE_LINES]
-    limits += [read.MAX_COMMENTS]
+    limits += [annotations.MAX_COMMENTS, annotations.MAX_DEPTH, annotations.MAX_SIDE_MOVES]
     assert re.findall(r"\| ([\d,]+) ", table) == [f"{limit:,}" for limit in limits]
 
 

@@ -118,7 +118,7 @@ BAD = {
     "late resignation": ('[Termination "resignation"]\n' + WHOLE, 1, "end in a win for B"),
     "nobody resigned": ('[Termination "resignation"]\nAF0@4.then', 1, "must name the winner"),
     "unknown termination": ('[Result "A"]\n[Termination "rain"]', 2, "resignation or forfeit"),
-    "newer format": ('[Format "2"]\n{"moves": []}', 1, "format 2, which is newer"),
+    "newer format": ('[Format "3"]\n{"moves": []}', 1, "format 3, which is newer"),
     "bad format": ('[Format "one"]', 1, "version number"),
     "bad rules": ('[Rules "size=9"]\n\nAF0@4.then', 1, "size must be from 4 to 8"),
     "bad start": ('[A ""]\n[Start "size=6"]\nAF0@4.then', 2, "cannot read the position"),

@@ -7,6 +7,7 @@ import typer
 
 from tilecode._cli.source import Number, Place, check_choice, say_if_cut_short
 from tilecode._formats.lines import name_of
+from tilecode._formats.plain import describe_annotations
 from tilecode._game.frame import describe_frame
 from tilecode._game.game import Game
 from tilecode._shards.source import find_game, games_of
@@ -47,6 +48,6 @@ def _describe(game: Game, trace: bool) -> dict[str, Any]:
         "points": game.position.points,
         "result": game.result,
         "termination": game.termination,
-        **({"comments": game.comments} if game.comments else {}),
+        **describe_annotations(game),
         **({"trace": [describe_frame(frame) for frame in game.trace]} if trace else {}),
     }

@@ -5,12 +5,12 @@ from functools import lru_cache
 
 from tilecode import _core
 from tilecode._core import IllegalMoveError, NotationError, TilecodeError
+from tilecode._formats.side_lines import TreeBuilder
 from tilecode._game.game import Game
 from tilecode._game.move import Move
 from tilecode._game.pieces import Player
 from tilecode._game.position import Position
-from tilecode._game.record import MAX_COMMENTS, TOO_MANY_COMMENTS
-from tilecode._game.tags import FORMAT, GAME_TAGS, MAX_TAGS
+from tilecode._game.tags import GAME_TAGS, MAX_TAGS, PLAIN_FORMAT, TREE_FORMAT
 from tilecode._legacy.missed_ring import keep_in_comment, play_stored, ply_of_ring
 
 _RESULTS = {"a": "A", "b": "B", "draw": "draw", "*": "*"}
@@ -31,12 +31,17 @@ class GameBuilder:
         self._own_tags: dict[str, tuple[str, int]] = {}  # Each with its line.
         self._game: Game | None = None
         self._unplayed: list[Move] = []  # The moves that no longer fit, after a missed ring.
-        self._comments: dict[int, list[str]] = {}
-        self._comments_length = 0
+        self._tree = TreeBuilder()
+
+    @property
+    def is_in_side_line(self) -> bool:
+        return bool(self._tree.open)
 
     @property
     def may_have_ended(self) -> bool:
         """Whether a title can follow: no move can, or the game's tags say how it ends."""
+        if self.is_in_side_line:
+            return False
         if self._game is not None and (self._game.is_over or self._unplayed):
             return True
         return "Result" in self._own_tags
@@ -52,7 +57,7 @@ class GameBuilder:
         if name in self.tags or name in self._own_tags:
             raise NotationError(
                 f"the {name} tag is given twice; after a game with no moves, "
-                f'open both games with [Format "{FORMAT}"]'
+                f'open both games with [Format "{PLAIN_FORMAT}"]'
             )
         if name == "Format" and value != "1":
             _check_format(value.strip())
@@ -66,7 +71,9 @@ class GameBuilder:
     def add_move(self, word: str) -> None:
         if self._game is None:
             self._game, self.has_moves = self._begin(), True
-        if not self._unplayed:
+        if self.is_in_side_line:
+            self._tree.add_side_move(word)
+        elif not self._unplayed:
             self._unplayed = play_stored(self._game, [word])
         elif self._game.position.ply + len(self._unplayed) < self._game.start.rules.plies:
             self._unplayed.append(Move(word))
@@ -77,7 +84,7 @@ class GameBuilder:
         """Add them all at once. If anything is amiss add none, and leave them to `add_move`."""
         try:
             game = self._game or self._begin()
-            if self._unplayed or not game._play_written(text):
+            if self._unplayed or self.is_in_side_line or not game._play_written(text):
                 return False
         except TilecodeError:
             return False
@@ -85,16 +92,22 @@ class GameBuilder:
         return True
 
     def add_comment(self, text: str) -> None:
-        self._comments_length += len(text) + 1
-        if self._comments_length > MAX_COMMENTS:
-            raise NotationError(TOO_MANY_COMMENTS)
-        count = self._game.position.ply - self._game.start.ply if self._game else 0
-        self._comments.setdefault(count, []).append(text)
+        self._tree.add_comment(self._game, text)
+
+    def add_sign(self, sign: str) -> None:
+        """A bracket of a side line, or a grade."""
+        if self._game and self._unplayed:  # Only a release that wrote no signs could miss a ring.
+            self._game.play(self._unplayed[0])
+        if sign == "(":
+            self._tree.begin(self._game, self.line)
+        elif sign == ")":
+            self._tree.end()
+        else:
+            self._tree.add_grade(self._game, sign)
 
     def finish(self) -> Game:
         game = self._game or self._begin()
-        if self._comments:
-            game.comments = {count: "\n".join(lines) for count, lines in self._comments.items()}
+        self._tree.finish(game)
         claimed = self._consult("Result")
         result = None if claimed is None else _RESULTS.get(claimed.lower())
         if claimed is not None and result is None:
@@ -134,9 +147,9 @@ _start_of = lru_cache(maxsize=16)(Position)
 def _check_format(value: str) -> None:
     if not re.fullmatch("[1-9][0-9]{0,17}", value):
         raise NotationError(f"Format must be a version number, such as 1, not {value[:40]!r}")
-    if int(value) > FORMAT:
+    if int(value) > TREE_FORMAT:
         raise NotationError(
-            f"this record is in format {value}, which is newer than format {FORMAT}, "
+            f"this record is in format {value}, which is newer than format {TREE_FORMAT}, "
             f"the latest that tilecode {_core.VERSION} reads; upgrade tilecode"
         )
 

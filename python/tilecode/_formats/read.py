@@ -8,16 +8,19 @@ from tilecode._core import IllegalMoveError, NotationError, TilecodeError
 from tilecode._formats.build import GameBuilder
 from tilecode._formats.lines import MAX_LINE, lines_of_file, lines_of_text, name_of
 from tilecode._formats.titles import SEPARATORS, is_title
+from tilecode._game.annotations import MAX_COMMENTS, TOO_MANY_COMMENTS
 from tilecode._game.game import Game
 from tilecode._game.move import Move
-from tilecode._game.record import MAX_COMMENTS, TOO_MANY_COMMENTS
 from tilecode._game.tags import read_plain_tag, read_tag
 
 MAX_TITLE_LINES = 10
 _MAX_HELD_LINES, _SHORT_LINE = 50, 2000
 
-# A comment's or tag's first character, or a word. A turn number may touch the move after it.
-_TOKEN = re.compile(rf"[#\[]|[0-9]+\.+(?![0-9]|if|th)|[^{SEPARATORS}#\[]+", re.IGNORECASE)
+# A comment's or tag's first character, a bracket, a grade or a word. A turn number may touch the
+# move after it.
+_TOKEN = re.compile(
+    rf"[#\[()]|[!?]+|[0-9]+\.+(?![0-9]|if|th)|[^{SEPARATORS}#\[()!?]+", re.IGNORECASE
+)
 _NEW_GAME = 'a new game needs [Format "1"] before its moves'
 
 
@@ -137,7 +140,7 @@ class _Reader:
             else:
                 self._resume()
                 if not _is_turn_number(word):
-                    self._add_move(word, line)
+                    self._add_word(word, line)
             token = _TOKEN.search(line, at)
         if token:
             self.game.add_comment(_comment(line[token.end() :]))
@@ -195,19 +198,25 @@ class _Reader:
         self._number += 1
         return game
 
-    def _add_move(self, word: str, line: str) -> None:
+    def _add_word(self, word: str, line: str) -> None:
         is_first, has_moves = self.game.is_empty, self.game.has_moves
+        is_sign = word[0] in "()!?"
+        is_plain = not (is_sign or self.game.is_in_side_line)
         try:
-            self.game.add_move(word)
+            (self.game.add_sign if is_sign else self.game.add_move)(word)
         except NotationError as error:
-            if self.game.line == self._line and (is_first or is_title(line)):
+            if (
+                (is_plain or is_first)
+                and self.game.line == self._line
+                and (is_first or is_title(line))
+            ):
                 advice = "" if is_first else f"{_NEW_GAME}, and "
                 raise NotationError(
                     f"{error}; {advice}if this line is a title, put # before it"
                 ) from None
             raise
         except IllegalMoveError as error:
-            if has_moves and Move(word).line:  # It could be a pick of another game.
+            if is_plain and has_moves and Move(word).line:  # It could be a pick of another game.
                 raise IllegalMoveError(f"{error}; if games were joined, {_NEW_GAME}") from None
             raise
 

@@ -15,6 +15,10 @@ _PART_OF_A_MOVE = re.compile(
     r"|(?i:^[ab][qhxlf].?[0-9]|^[qhxlf][0-9].*[a-h][0-9]|[0-9.@](if|this|then)$)"
     r"|\w@(?![\w-]{3,63}\.\w)|@\w?[0-9]"  # But not an e-mail address.
 )
+# What a record's own lines can be without any other move in them.
+_PASSES = re.compile(
+    rf"(?=.*(?:pass|[()]))(?:pass|[0-9]{{1,3}}\.|[.()!?{SEPARATORS}])*", re.IGNORECASE
+)
 _LONGEST_SLIP = len("AL2@3.then") + 1
 
 
@@ -24,7 +28,7 @@ def is_title(line: str) -> bool:
     words = [word for word in _BETWEEN_WORDS.split(text) if word]
     if not words or _OPENS_A_GAME.match(words[0]) or '"]' in text:
         return False
-    if any(_PART_OF_A_MOVE.search(word) for word in words):
+    if _PASSES.fullmatch(text) or any(map(_PART_OF_A_MOVE.search, words)):
         return False
     # A stray space or # breaks a move up, so the whole line is tried as one word too. Only then
     # does `pass` count, since it is also English.

@@ -1,8 +1,9 @@
-"""Game flow: the moves so far, the trace, undo and the result."""
+"""Game flow: the moves so far, their side lines, the trace, undo and the result."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+import copy
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, Literal, overload
 
 from tilecode import _core
@@ -40,6 +41,10 @@ class Game:
         """The record's tags, such as "A" and "B", other than those that the game itself gives."""
         self.comments: dict[int, str] = {}
         """The record's comments, each under the number of moves that come before it."""
+        self.grades: dict[int, str] = {}
+        """Marks such as "??", each under its move's index in `moves`."""
+        self.variations: dict[int, list[Game]] = {}
+        """The side lines, each under the index of the move that it stands in place of."""
         self._positions = [start]
         self._moves: list[Move] = []
         self._concession: tuple[Player, Termination] | None = None
@@ -129,7 +134,7 @@ class Game:
         self._concede(player, "forfeit")
 
     def undo(self) -> Move | None:
-        """Take back the last move with its frames and its comment, and return it.
+        """Take back the last move with its frames, comment, grade and side lines, and return it.
 
         After a resignation or forfeit, take back only that, and return None.
         """
@@ -143,10 +148,61 @@ class Game:
             return None
         self._pending = []
         self.comments.pop(len(self._moves), None)
+        self.grades.pop(len(self._moves) - 1, None)
+        self.variations.pop(len(self._moves) - 1, None)
         self._positions.pop()
         while self._frames and self._frames[-1].ply >= self._positions[-1].ply:
             self._frames.pop()
         return self._moves.pop()
+
+    def add_variation(self, index: int, moves: str | Iterable[MoveLike]) -> Game:
+        """Add a side line in place of `self.moves[index]`, and return it.
+
+        A side line is itself a Game, which starts from `self.positions[index]`. So it can be played
+        on, and can have comments, grades and side lines of its own.
+
+        >>> game = Game()
+        >>> game.play("AF0@4.then")
+        >>> game.add_variation(0, "BQ@7.if AH@7.this").moves
+        [Move('BQ@7.if'), Move('AH@7.this')]
+        """
+        if not self._moves:
+            raise TilecodeError("a side line stands in place of a move, and there is none yet")
+        index = whole_number("index", index, 0, len(self._moves) - 1)
+        line = Game(self._positions[index])
+        for move in moves.split() if isinstance(moves, str) else moves:
+            try:
+                line.play(move)
+            except TilecodeError as error:
+                raise type(error)(f"at ply {line.position.ply} of the side line: {error}") from None
+        if not line._moves:
+            raise TilecodeError("a side line needs at least one move")
+        self.variations.setdefault(index, []).append(line)
+        return line
+
+    def remove_variation(self, line: Game) -> None:
+        """Delete a side line, however deep it lies, with all that branches from it."""
+        parent, index = self._branchings(line)[-1]
+        parent.variations[index].remove(line)
+        if not parent.variations[index]:
+            del parent.variations[index]
+
+    def promote_variation(self, line: Game) -> None:
+        """Make a side line, however deep it lies, this game's main line.
+
+        The moves that it displaces become a side line, where a resignation or forfeit is kept as a
+        comment. To raise a line by one level only, call this on the line that it branches from.
+        """
+        branchings = self._branchings(line)
+        path = [*(parent for parent, _ in branchings[1:]), line]
+        if any(each._pending or not each._moves for each in (self, *path)):
+            raise TilecodeError("a line with no moves, or one still executing, cannot be promoted")
+        for each in path:
+            index = each.start.ply - self.start.ply
+            others = [other for other in self.variations[index] if other is not each]
+            displaced = self._cut(index)
+            self._extend(each)
+            self.variations[index] = [displaced, *others, *self.variations.get(index, ())]
 
     def record(self) -> str:
         """The game as the text of a record. Records can be joined to make a file of many games.
@@ -163,9 +219,49 @@ class Game:
         <BLANKLINE>
         """
         result = self._result_at(self._positions[-1])  # After a submitted move has executed.
-        return format_game(
-            self.start, self._moves, self.tags, result, self.termination, self.comments
-        )
+        return format_game(self.start, self._moves, self.tags, result, self.termination, self)
+
+    def _branchings(self, line: Game) -> list[tuple[Game, int]]:
+        """The way down to a side line: each line that is left, and at which of its moves."""
+        instance("a side line", line, Game)
+        ways: list[tuple[Game, list[tuple[Game, int]]]] = [(self, [])]
+        while ways:
+            game, way = ways.pop()
+            if game is line and way:
+                return way
+            for index, sides in game.variations.items():
+                ways += [(side, [*way, (game, index)]) for side in sides]
+        raise TilecodeError("that is not one of this game's side lines")
+
+    def _cut(self, index: int) -> Game:
+        """Take off the moves from this one on, as a line with their annotations.
+
+        The side lines in place of the first are dropped.
+        """
+        tail = Game(self._positions[index])
+        tail._moves, tail._positions = self._moves[index:], self._positions[index:]
+        tail.comments = {at - index: text for at, text in self.comments.items() if at > index}
+        tail.grades = {at - index: mark for at, mark in self.grades.items() if at >= index}
+        tail.variations = {at - index: sides for at, sides in self.variations.items() if at > index}
+        if self._concession:
+            tail._add_comment(len(tail._moves), _narrate.narrate_concession(*self._concession))
+        while len(self._moves) > index:
+            self.undo()
+        return tail
+
+    def _extend(self, line: Game) -> None:
+        """Go on with a line that starts where this game ends."""
+        index = len(self._moves)
+        self._moves += line._moves
+        self._positions += line._positions[1:]
+        self._concession = line._concession
+        for at, text in line.comments.items():
+            self._add_comment(index + at, text)
+        self.grades |= {index + at: mark for at, mark in line.grades.items()}
+        self.variations |= {index + at: list(sides) for at, sides in line.variations.items()}
+
+    def _add_comment(self, at: int, text: str) -> None:
+        self.comments[at] = f"{self.comments[at]}\n{text}" if at in self.comments else text
 
     def _result_at(self, position: Position) -> str:
         if self._concession:
@@ -233,6 +329,7 @@ class Game:
         state: dict[str, Any] = vars(self)
         for name, value in state.items():
             setattr(twin, name, value.copy() if isinstance(value, list | dict) else value)
+        twin.variations = {at: list(map(copy.copy, sides)) for at, sides in self.variations.items()}
         return twin
 
     def __repr__(self) -> str:

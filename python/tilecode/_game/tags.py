@@ -6,7 +6,9 @@ from functools import lru_cache
 from tilecode._checks import instance
 from tilecode._core import NotationError, TilecodeError
 
-FORMAT = 1
+PLAIN_FORMAT = 1
+TREE_FORMAT = 2
+"""Only for a record with grades or side lines, so that older readers can open every other."""
 MAX_TAGS = 200
 MAX_NAME = 64
 MAX_VALUE = 10_000

@@ -86,7 +86,7 @@ class Relic:
 
 
 def game_state(state: dict[str, Any]) -> dict[str, Any]:
-    return {"comments": {}} | state
+    return {"comments": {}, "grades": {}, "variations": {}} | state
 
 
 def machine_state(state: dict[str, Any] | list[int]) -> dict[str, Any]:

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from tilecode._formats.gamecode import RandomPicks
+from tilecode._formats.plain import describe_annotations, restore_annotations
 from tilecode._game.game import Game
 from tilecode._game.pieces import PLAYERS, Player
 from tilecode._game.position import Position
@@ -104,7 +105,7 @@ def to_row(saved: Saved) -> Row:
         "players": saved.players,
         "seed": saved.seed,
         "tags": game.tags,
-        "comments": game.comments,
+        **describe_annotations(game),
         "termination": game.termination,
         "random_picks": {player.name: ply for player, ply in saved.random_picks.items()},
         "rematch": saved.rematch,
@@ -126,7 +127,7 @@ def from_row(row: Row) -> Saved | str:
     details = with_all_details(json.loads(text))
     game = Game(Position.from_text(start), details["tags"])
     unplayed = play_stored(game, moves.split())
-    game.comments = {int(count): comment for count, comment in details["comments"].items()}
+    restore_annotations(game, details)
     if unplayed:
         keep_in_comment(game, unplayed, result, details["termination"])
     elif details["termination"]:
