@@ -23,7 +23,7 @@ from tilecode._game.position import Position
 from tilecode._game.rules import Rules
 from tilecode._game.snapshot import Snapshot
 from tilecode._machine.machine import Machine, Variation
-from tilecode._machine.review import Reason, Review, Verdict, review
+from tilecode._machine.review import Reason, Review, Verdict, annotate, review
 
 if _typing.TYPE_CHECKING:
     from tilecode._arena.interrupts import Interrupted
@@ -99,6 +99,7 @@ __all__ = [
     "Verdict",
     "Write",
     "__version__",
+    "annotate",
     "match",
     "parse_games",
     "perft",

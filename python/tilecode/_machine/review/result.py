@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 from typing import Any, Literal, get_args
 
+from tilecode._core import TilecodeError
 from tilecode._game.move import Move
 from tilecode._game.pieces import PLAYERS, Player
 from tilecode._game.position import Position
@@ -14,6 +16,12 @@ from tilecode._machine.review.reason import Reason
 Grade = Literal["forced", "best", "good", "inaccuracy", "mistake", "blunder"]
 GRADES: tuple[Grade, ...] = get_args(Grade)
 FAULTS: tuple[Grade, ...] = ("inaccuracy", "mistake", "blunder")
+
+Part = Literal["game", "picks", "turns"]
+PARTS: tuple[Part, ...] = get_args(Part)
+_CHANCE_SCALE, _POINTS_SCALE = 0.25, 4.0
+"""Losing this much chance, or this many points, divides a move's accuracy by e. The points count
+because a player who is far behind has no chance left to lose."""
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -86,18 +94,46 @@ class Review:
         grades = [verdict.grade for verdict in self.verdicts if verdict.player == Player(player)]
         return {grade: grades.count(grade) for grade in GRADES}
 
+    def accuracy(self, player: Player, part: Part = "game") -> float:
+        """From 0 to 100, over the player's moves in the "game", or its "picks" or "turns" alone.
+
+        It is 100 if nothing was lost, as when there was no move to choose.
+        """
+        scores = self._scores(player, part) or [100.0]
+        return sum(scores) / len(scores)
+
+    def _scores(self, player: Player, part: Part) -> list[float]:
+        if part not in PARTS:
+            raise TilecodeError(f'part must be "game", "picks" or "turns", not {part!r:.40}')
+        player = Player(player)
+        return [
+            100 * math.exp(-each.chance_lost / _CHANCE_SCALE - each.points_lost / _POINTS_SCALE)
+            for each in self.verdicts
+            if each.player is player and each.grade != "forced"
+            if part in ("game", "picks" if each.position.is_writing else "turns")
+        ]
+
     def as_dict(self) -> dict[str, Any]:
         """As plain values, ready for JSON."""
         return {
             "complete": self.is_complete,
             "chances": [round(chance, 4) for chance in self.chances],
             "counts": {player.name: self.counts(player) for player in PLAYERS},
+            "accuracy": {player.name: accuracies(self, player) for player in PLAYERS},
             "verdicts": [verdict.as_dict() for verdict in self.verdicts],
         }
 
     def __repr__(self) -> str:
         cancelled = "" if self.is_complete else " cancelled"
         return f"<Review moves={len(self.verdicts)} mistakes={len(self.mistakes)}{cancelled}>"
+
+
+def accuracies(review: Review, player: Player) -> dict[Part, float | None]:
+    """For showing: a part in which the player chose no move has None."""
+    return {
+        part: round(review.accuracy(player, part), 1) if review._scores(player, part) else None
+        for part in PARTS
+    }
 
 
 def describe_variation(line: Variation) -> dict[str, Any]:
