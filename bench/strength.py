@@ -20,7 +20,7 @@ from released import COMMIT, ROOT, released_python
 
 import tilecode as tc
 from tilecode._arena.ratings import Estimate
-from tilecode._players.players import RandomChooser
+from tilecode._players.choosers import RandomChooser
 
 TWO_PLY, FOUR_PLY = "python:baselines:two_ply", "python:baselines:four_ply"
 PICKING_LEVEL = 4

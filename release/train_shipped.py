@@ -7,10 +7,10 @@ import random
 import sys
 from dataclasses import replace
 
-from tilecode._arena.interrupts import StopSignals
 from tilecode._cli.train import described, fit
 from tilecode._game.rules import PRESETS, Rules
 from tilecode._machine.weights import SHIPPED, shipped
+from tilecode._runs.interrupts import StopSignals
 
 
 def any_rules(dice: random.Random) -> Rules:

@@ -11,7 +11,7 @@ from types import SimpleNamespace
 
 import numpy as np
 
-from tilecode._players.players import derive_seed
+from tilecode._players.choosers import derive_seed
 
 
 class First:
@@ -243,3 +243,14 @@ class Uniform:
             policies=masks / masks.sum(axis=1, keepdims=True),
             values=masks.sum(axis=1) / 1000,
         )
+
+
+class Lapsing(First):
+    """Plays one and the same game, but for one in four, in which it moves at random."""
+
+    def __init__(self, seed):
+        self.dice = random.Random(seed)
+        self.lapses = self.dice.random() < 0.25
+
+    def choose(self, position):
+        return self.dice.choice(position.legal_moves()) if self.lapses else super().choose(position)

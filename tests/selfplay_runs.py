@@ -12,7 +12,7 @@ import pyarrow.parquet as pq
 import pytest
 
 import tilecode as tc
-from tilecode._arena.games import Referee
+from tilecode._arena.referee import Games, Referee, TryOut
 from tilecode._cli import main
 from tilecode._players.entrant import enter
 
@@ -72,17 +72,18 @@ def waiting_at(gate, process):
 def play(schedule, games, out, **options):
     """The summary of `tc.selfplay` with this schedule's settings."""
     settings = {"rules": schedule.rules, "seed": schedule.seed, "search": schedule.search}
-    result = tc.selfplay(*schedule.specs, games, out=out, progress=False, **settings, **options)
+    result = tc.selfplay(*schedule.players, games, out=out, progress=False, **settings, **options)
     return getattr(result, "summary", result)
 
 
-def played_here(schedule, games):
-    """The outcomes of games that are played one at a time, in this process."""
-    referee, outcomes = Referee({each.spec: each for each in enter(schedule.specs)}), []
-    referee.finished = outcomes.extend
-    for number in range(games):
-        referee.play([schedule.fixture(number)])
-    return outcomes
+def played_here(schedule, games, players=None, in_step=False):
+    """The outcomes of games that are played in this process, one at a time unless `in_step`."""
+    referee = Referee(enter(players or schedule.players), timeout=60, batch_size=games)
+    referee.open(memoryview(bytearray(8 * referee.log_size)).cast("q"))
+    [tried] = referee.do(TryOut(digest=False), bool)
+    groups = [range(games)] if in_step else [[number] for number in range(games)]
+    results = [r for each in groups for r in referee.do(Games(schedule, each, tried.batched), bool)]
+    return [outcome for result in results if isinstance(result, list) for outcome in result]
 
 
 def rows_of(folder):
@@ -136,4 +137,4 @@ def workers_left():
         for each in psutil.Process().children()
         if each.status() != "zombie"
     ]
-    return [each for each in commands if "_arena.worker" in each or "kill -s KILL" in each]
+    return [each for each in commands if "_runs.worker" in each or "kill -s KILL" in each]

@@ -17,6 +17,7 @@ LAYERS = [
     {"_batch"},
     {"_machine"},
     {"_players"},
+    {"_runs"},
     {"_shards"},
     {"_arena"},
     {"_analysis", "_report", "dataset", "envs"},

@@ -26,7 +26,6 @@ from tilecode._machine.machine import Machine, Variation
 from tilecode._machine.review import Reason, Review, Verdict, annotate, review
 
 if _typing.TYPE_CHECKING:
-    from tilecode._arena.interrupts import Interrupted
     from tilecode._arena.matches.result import Match
     from tilecode._arena.matches.run import match
     from tilecode._arena.matches.scores import Standing
@@ -37,6 +36,7 @@ if _typing.TYPE_CHECKING:
     from tilecode._batch.search import SearchResult, search
     from tilecode._batch.symmetry import Symmetry
     from tilecode._report.report import Balance, Report, report
+    from tilecode._runs.interrupts import Interrupted
     from tilecode._shards.totals import SelfplaySummary
 
 # These need NumPy or an extra, so each is imported from its module when it is first used.
@@ -44,7 +44,7 @@ _LAZY = {
     "Balance": "_report.report",
     "Batch": "_batch.batch",
     "Estimate": "_arena.ratings",
-    "Interrupted": "_arena.interrupts",
+    "Interrupted": "_runs.interrupts",
     "Match": "_arena.matches.result",
     "Report": "_report.report",
     "SearchResult": "_batch.search",

@@ -11,6 +11,31 @@ def printable(text: str) -> str:
     return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
 
 
+def describe_error(error: BaseException) -> str:
+    """One short line for whatever someone's code raised."""
+    text = printable(" ".join(str(error).split())[:200])
+    return f"{type(error).__name__}: {text}" if text else type(error).__name__
+
+
+def as_typed(name: str | os.PathLike[str]) -> str:
+    """A name from the command line, the same whatever the locale.
+
+    In an ASCII locale Python gives each byte of an accented letter as a lone surrogate.
+    """
+    text = os.fspath(name)
+    try:
+        return text.encode(errors="surrogateescape").decode(errors="surrogateescape")
+    except UnicodeEncodeError:
+        return text
+
+
+def for_the_system(name: str) -> str:
+    """The inverse of `as_typed`, for a name by which a file, a program or a module is found."""
+    if sys.getfilesystemencoding() != "ascii":
+        return name
+    return os.fsdecode(name.encode(errors="surrogateescape"))
+
+
 def name_game(number: int) -> str:
     """A game by its own number, with the option that opens it in `show`, `analyse` or `replay`."""
     return f"game {number} (--number {number})"

@@ -1,6 +1,6 @@
 """Reads a folder that `tilecode selfplay` wrote: as games, as training batches, or into records.
 
-It needs the `parquet` extra. docs/dataset.md has examples.
+It needs the `parquet` extra. docs/runs.md has examples.
 """
 
 # ruff: noqa: E402

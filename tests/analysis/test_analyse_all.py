@@ -126,12 +126,12 @@ def test_a_damaged_part_is_named(tmp_path):
     assert_reviews(tmp_path, Dataset(SHARDS))
 
 
-def test_a_game_with_a_missed_ring_is_named_and_the_others_are_reviewed(tmp_path):
+def test_a_game_with_a_missed_ring_is_reviewed_as_far_as_it_fits(tmp_path):
     cases = map(json.loads, (DATA / "missed-ring1.jsonl").read_text().splitlines())
     misfit = next(case["record"] for case in cases if case["kind"] == "misfit")
     done = analyse("-", tmp_path, input=misfit + '[Format "1"] AF0@4.then')
-    assert (done.exit_code, "ring round" in done.stderr) == (1, True)
-    assert [row["place"] for row in rows_of(tmp_path)] == [2]
+    assert done.exit_code == 0
+    assert {(row["place"], row["result"]) for row in rows_of(tmp_path)} == {(1, "*"), (2, "*")}
 
 
 def test_mistakes_are_named_and_leave_nothing(tmp_path):
@@ -158,7 +158,7 @@ def test_mistakes_are_named_and_leave_nothing(tmp_path):
 
 def test_the_format_1_sample_has_todays_columns_and_the_manual_names_them():
     assert pq.read_table(DATA / "reviews1").column_names == list(COLUMNS)
-    page = (DATA.parents[1] / "docs" / "analysis.md").read_text(encoding="utf-8")
+    page = (DATA.parents[1] / "docs" / "formats.md").read_text(encoding="utf-8")
     assert [name for name in COLUMNS if f"`{name}`" not in page] == []
 
 

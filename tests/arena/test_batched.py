@@ -14,10 +14,8 @@ import selfplay_bots as bots
 import selfplay_runs as runs
 import tilecode as tc
 from selfplay_runs import BOTS, TINY
-from tilecode._arena import games
-from tilecode._arena.games import Referee
-from tilecode._players.entrant import enter
-from tilecode._players.players import load_player
+from tilecode._arena import seats
+from tilecode._players.entrant import Entrant
 from tilecode._shards.settings import SelfPlay
 from tilecode.dataset import Dataset
 
@@ -68,7 +66,7 @@ def test_a_folder_of_format_2_is_read():
 
 
 def test_a_player_with_only_choose_batch_plays_single_games_too():
-    assert tc.Position().is_legal(load_player(UNIFORM).choose(tc.Position()))
+    assert tc.Position().is_legal(Entrant.from_text(UNIFORM).load().choose(tc.Position()))
 
 
 def test_a_subclass_of_machine_keeps_its_own_choose():
@@ -104,11 +102,8 @@ class FailsAtPly27(bots.Uniform):
     ],
 )
 def test_a_bad_answer_forfeits_every_game_in_the_call(fault, reason):
-    entrants = enter([FailsAtPly27(fault), "random"])
-    referee, outcomes = Referee({each.spec: each for each in entrants}), []
-    referee.finished = outcomes.extend
-    referee.check()
-    referee.play([SelfPlay(tuple(referee.entrants), 0, TINY, True).fixture(k) for k in range(3)])
+    schedule = SelfPlay(("object:FailsAtPly27", "random"), 0, TINY, search=True)
+    outcomes = runs.played_here(schedule, 3, [FailsAtPly27(fault), "random"], in_step=True)
     assert [(len(each.actions), len(each.targets), each.winner) for each in outcomes] == [
         (27, 27, 1)
     ] * 3
@@ -154,12 +149,10 @@ def test_the_machine_searches_in_step_and_plays_as_it_does_alone(monkeypatch):
         sizes.append(len(positions))
         return choose_each(machine, positions, seeds)
 
-    choose_each = games.choose_each
-    monkeypatch.setattr(games, "choose_each", counted)
+    choose_each = seats.choose_each
+    monkeypatch.setattr(seats, "choose_each", counted)
     schedule = SelfPlay(("level:2", "level:1"), 4, TINY)
-    referee, outcomes = Referee({each.spec: each for each in enter(schedule.specs)}), []
-    referee.finished = outcomes.extend
-    referee.play([schedule.fixture(k) for k in range(5)])
+    outcomes = runs.played_here(schedule, 5, in_step=True)
     assert sizes == [5] * 30
     for number, outcome in enumerate(outcomes):
         position = tc.Position(TINY)

@@ -4,7 +4,7 @@ import _thread
 import json
 import math
 import os
-import platform
+import re
 import shutil
 import signal
 import socket
@@ -15,16 +15,17 @@ from pathlib import Path
 
 import psutil
 import pytest
-from distributed import Client
 
 import selfplay_runs as runs
 import tilecode as tc
 from selfplay_runs import BOTS, GATED, RANDOM, TINY
 from tilecode import TilecodeError
-from tilecode._arena import cluster, remote
-from tilecode._arena.interrupts import Interrupted
-from tilecode._arena.tasks import run_tasks
-from tilecode._shards.settings import Engine, SelfPlay
+from tilecode._players.identity import Build
+from tilecode._runs import cluster, remote
+from tilecode._runs.interrupts import Interrupted
+from tilecode._runs.run import Run
+from tilecode._runs.runner import Call
+from tilecode._shards.settings import SelfPlay
 
 pytestmark = runs.posix_only
 LOOPBACK = ["--host", "127.0.0.1", "--dashboard-address", "127.0.0.1:0", "--no-dashboard"]
@@ -126,13 +127,19 @@ def test_workers_come_and_go_and_the_games_are_one_processs(
     play("weights", own, 6)
     assert runs.games_of(tmp_path / "weights") == runs.games_played_here(own, 6)
 
-    done = run_tasks(math.factorial, range(9), workers=1, cluster=dask.address, stop=lambda: False)
-    assert dict(done) == {number: math.factorial(number) for number in range(9)}
+    with Run(9, cluster=dask.address, progress=False) as run:
+        done = dict(run.runner(Call(math.factorial)).results(range(9)))
+    assert done == {number: math.factorial(number) for number in range(9)}
+
+    options = {"games": 8, "rules": TINY, "resume": True}
+    tc.match(["level:1", BOTS + "First"], out="here.tcg", workers=1, **options)
+    tc.match(["level:1", BOTS + "First"], out="there.tcg", cluster=dask.address, **options)
+    assert Path("here.tcg").read_bytes() == Path("there.tcg").read_bytes()
 
     with monkeypatch.context() as patch:
-        patch.setattr(cluster, "_PYTHON", (3, 9, 1))
-        versions = f"it has Python {platform.python_version()}, and this run has Python 3.9.1"
-        with pytest.raises(TilecodeError, match=rf"127.0.0.1:\d+ is refused: {versions}"):
+        patch.setattr(remote, "_installed", lambda: "Python 3.9")
+        versions = re.escape(f"{Build.installed()}, and this run has Python 3.9")
+        with pytest.raises(TilecodeError, match=rf"127.0.0.1:\d+ is refused: it has .*{versions}"):
             play("games", games=25)
 
     # Ctrl-C ends the games that a worker is playing.
@@ -145,11 +152,6 @@ def test_workers_come_and_go_and_the_games_are_one_processs(
     signal.signal(signal.SIGINT, previous)
     runs.wait_for(lambda: has_ended(waiting.result()[0]))
 
-    with Client(dask.address, set_as_default=False) as client:
-        client.run(exec, "import tilecode; tilecode.__version__ += '.old'", {})
-        with pytest.raises(TilecodeError, match=r"127.0.0.1:\d+ is refused: it has .*\.old, and"):
-            play("games", games=25)
-        client.run(exec, "import tilecode; tilecode.__version__ = tilecode._core.VERSION", {})
     assert len(runs.rows_of(tmp_path / "games")) == 24
 
     gate.touch()
@@ -181,13 +183,20 @@ def test_workers_that_expire_are_normal_but_there_is_a_cap(
     running = start("capped")
     runs.waiting_at(gate, second)
     second.kill()
-    with pytest.raises(TilecodeError, match=r"died or expired over one shard.*command resumes"):
+    with pytest.raises(TilecodeError, match=r"died or expired over one job.*command resumes"):
         running.result(90)
 
 
-def test_a_worker_with_other_weights_is_refused():
-    engine = str(Engine.installed()._replace(weights="other"))
-    assert "this run has tilecode" in remote.answer(engine, "run", b"", b"")
+def test_workers_that_retire_count_towards_the_cap(gate, dask, tmp_path, threads, monkeypatch):
+    monkeypatch.setattr(cluster, "MAX_LOST_WORKERS", 1)
+    running = threads.submit(runs.play, SCHEDULE, 12, tmp_path / "games", cluster=dask.address)
+    runs.waiting_at(gate, first := dask.worker())
+    gate.touch()
+    first.send_signal(signal.SIGINT)  # It closes in good order, as at the end of its lifetime.
+    first.wait(60)
+    dask.worker()
+    with pytest.raises(TilecodeError, match="died or expired over one job"):
+        running.result(90)
 
 
 def test_a_local_cluster_stays_on_loopback_and_ends_with_ctrl_c(command, gate, tmp_path):

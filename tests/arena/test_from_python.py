@@ -69,7 +69,9 @@ def test_a_player_may_name_weights_and_a_folder_notices_a_change_in_them(tmp_pat
     with pytest.raises(tc.TilecodeError, match=r"own\.weights"):
         tc.match([f"level:3:{file}", "random"])
     file.write_bytes(runs.WEIGHTS.read_bytes())
-    with pytest.raises(tc.TilecodeError, match=r"different settings: engine .*weights"):
+    with pytest.raises(
+        tc.TilecodeError, match=r"--a level:3:.* is another player now, since its weights"
+    ):
         tc.selfplay(f"level:3:{file}", out=tmp_path / "named", **options)
 
 

@@ -11,8 +11,9 @@ import tilecode as tc
 from selfplay_runs import BOTS, TINY
 from tilecode._arena.matches.result import result_of
 from tilecode._arena.matches.schedule import RoundRobin
-from tilecode._arena.matches.scores import Played, Scoreboard
+from tilecode._arena.matches.scores import Scoreboard
 from tilecode._arena.ratings import Estimate, Sprt
+from tilecode._players.fixture import Played
 
 FIRST = BOTS + "First"
 A, B = tc.Player
@@ -68,11 +69,11 @@ def test_pairs_beyond_a_gap_do_not_decide_an_sprt():
     assert match_of("  " + "AB" * 40, sprt=Sprt(0, 100)).verdict is None
 
 
-def test_repeated_pairs_count_once_and_give_no_verdict(command):
+def test_repeated_pairs_are_reported_and_give_no_verdict(command):
     players = [BOTS + "First", BOTS + "Last"]
     match = tc.match(players, rules=TINY, own_picks=True, sprt=(0, 50), workers=1)
     assert (match.games, match.pairs, match.repeats, match.verdict) == (102, 1, 50, None)
-    assert match.players[players[0]].games == 2
+    assert match.players[players[0]].games == 102
     assert str(match).endswith("no verdict: the players repeat their games.")
     _, stdout, _ = command("match", *players, "--own-picks", "--games", 10, "--workers", 1)
     assert "10 games, 1 distinct pair" in stdout
@@ -181,17 +182,8 @@ def test_a_bad_match_is_refused(command, args, status, cause):
     assert cause in stderr
 
 
-def test_the_manuals_python_examples_run(tmp_path, monkeypatch):
-    page = (Path(__file__).parents[2] / "docs" / "selfplay.md").read_text(encoding="utf-8")
-    monkeypatch.chdir(tmp_path)
-    names = {"__name__": "__main__"}
-    for block in page.split("```python\n")[1:]:
-        exec(block.split("```")[0], names)
-    assert (len(names["data"]), names["data"].summary.forfeits) == (10, 0)
-
-
 def test_the_manuals_bot_plays(tmp_path, monkeypatch):
-    page = (Path(__file__).parents[2] / "docs" / "selfplay.md").read_text(encoding="utf-8")
+    page = (Path(__file__).parents[2] / "docs" / "runs.md").read_text(encoding="utf-8")
     (tmp_path / "bots.py").write_text(page.split("```python\n")[1].split("```")[0])
     monkeypatch.chdir(tmp_path)
     greedy = tc.match(["python:bots:Greedy", "random"], 4, rules=tc.Rules.named("quick")).players[

@@ -5,15 +5,13 @@ import os
 import shlex
 import signal
 import sys
-from functools import partial
 
 import pytest
 
 import selfplay_runs as runs
 import tilecode as tc
 from selfplay_runs import BOTS, GATED, TINY
-from tilecode._arena import pool
-from tilecode._arena.tasks import run_tasks
+from tilecode._arena import arena, referee
 from tilecode._shards.settings import SelfPlay
 from tilecode.dataset import Dataset
 
@@ -50,7 +48,7 @@ def test_the_timeout_applies_to_close_and_costs_no_game(name, said, tmp_path, ca
 
 
 def test_a_slow_close_is_given_its_time(tmp_path, monkeypatch, capfd):
-    monkeypatch.setattr(pool, "_SLOW_CLOSE_SECONDS", 0)
+    monkeypatch.setattr(referee, "_SLOW_CLOSE_SECONDS", 0)
     monkeypatch.setenv("LOG", str(tmp_path / "log"))
     runs.play(against_random("slow_to_close"), 1, tmp_path / "games.tcg")
     assert (tmp_path / "log").read_text().split() == ["made", "closed"]
@@ -73,19 +71,19 @@ def test_sigterm_keeps_the_games_that_wait_behind_a_slow_one(gate, tmp_path, mon
 
 @runs.posix_only
 def test_an_engine_that_a_batch_queue_ends_first_does_not_forfeit(tmp_path, monkeypatch):
-    monkeypatch.setattr(pool, "_CRASH_SECONDS", 600)
+    monkeypatch.setattr(arena, "_CRASH_SECONDS", 600)
     (tmp_path / "engine.py").write_text(
         "import os, signal\n"
         """input(); print('{"id": 1, "protocol": 1}', flush=True)\n"""
         "if os.read(0, 1): os.kill(os.getpid(), signal.SIGTERM)\n"
     )
-    finish = pool.Pool._finish
+    counts_at = arena._counts_at
 
-    def finish_then_signal(*arguments):
-        finish(*arguments)
+    def signal_on_arrival(outcome):
         signal.raise_signal(signal.SIGTERM)
+        return counts_at(outcome)
 
-    monkeypatch.setattr(pool.Pool, "_finish", finish_then_signal)
+    monkeypatch.setattr(arena, "_counts_at", signal_on_arrival)
     engine = "engine:" + shlex.join([sys.executable, "-S", str(tmp_path / "engine.py")])
     with pytest.raises(tc.Interrupted) as stopped:
         tc.selfplay(engine, "random", 1, out=tmp_path / "games.tcg")
@@ -109,27 +107,3 @@ def test_an_error_in_mid_run_keeps_the_finished_games(tmp_path):
     with pytest.raises(tc.TilecodeError, match="cannot load object:LoadsOnce"):
         tc.selfplay(LoadsOnce, "random", rules=TINY, out=tmp_path / "games", workers=1)
     assert Dataset(tmp_path / "games").numbers[:3] == [0, 1, 2]
-
-
-def test_tasks_are_taken_as_they_are_needed():
-    tasks = iter(range(1000))
-    results = run_tasks(math.factorial, tasks, workers=2, stop=lambda: False)
-    for _ in range(10):
-        number, result = next(results)
-        assert result == math.factorial(number)
-    results.close()
-    assert (next(tasks) <= 14, runs.workers_left()) == (True, [])
-
-
-def test_a_tasks_error_ends_the_run_and_a_lost_worker_has_a_cap():
-    run = partial(run_tasks, workers=1, stop=lambda: False)
-    with pytest.raises(tc.NotationError, match="no preset is named 'slow'"):
-        list(run(tc.Rules.named, ["quick", "slow"]))
-    with pytest.raises(tc.TilecodeError, match="exited with status 3 at each try"):
-        list(run(os._exit, [3]))
-
-
-@pytest.mark.skipif(sys.platform != "win32", reason="only Windows limits what one wait can cover")
-def test_more_than_64_workers():
-    done = run_tasks(abs, range(66), workers=66, stop=lambda: False)
-    assert sorted(result for _, result in done) == list(range(66))

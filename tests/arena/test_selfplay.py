@@ -12,9 +12,7 @@ import pytest
 import selfplay_runs as runs
 import tilecode as tc
 from selfplay_runs import BOTS, GATED, RANDOM, TINY, play
-from tilecode._arena import pool
-from tilecode._arena.service import Run
-from tilecode._players.entrant import enter
+from tilecode._arena import arena
 from tilecode._shards.settings import SelfPlay
 
 
@@ -58,15 +56,14 @@ def test_a_dead_worker_loses_and_repeats_no_game(tmp_path):
     assert [game.tags["Game"] for game in tc.read_games(files[0])] == list(map(str, range(100)))
 
 
-def test_few_games_wait_in_memory_behind_a_slow_one(monkeypatch):
-    monkeypatch.setattr(pool, "_LEAD", 2)
-    monkeypatch.setattr(pool, "_MAX_TASK", 2)
+def test_few_games_wait_in_memory_behind_a_slow_one(tmp_path, monkeypatch):
+    monkeypatch.setattr(arena, "_LEAD", 1)
+    monkeypatch.setattr(arena, "_GAMES_A_SECOND", 8)
+    arrived, counts_at = [], arena._counts_at
+    monkeypatch.setattr(arena, "_counts_at", lambda o: arrived.append(o.number) or counts_at(o))
     schedule = SelfPlay((BOTS + "SlowInOneGame", "random"), 0, TINY)
-    run = Run.checked(schedule, enter(schedule.specs), 200, timeout=60, batch_size=1)
-    with pool.Pool(run, 2, stop=lambda: False, say=print) as running:
-        waiting = [len(running._finished) for _ in running.outcomes([range(200)])]
-    assert len(waiting) == 200
-    assert max(waiting) <= 8
+    assert play(schedule, 200, tmp_path / "games.tcg", workers=2).games == 200
+    assert max(arrived[: arrived.index(20)]) <= 30
 
 
 def test_a_file_is_replaced_only_with_force_and_good_players(command, tmp_path):
@@ -87,7 +84,6 @@ def test_a_file_is_replaced_only_with_force_and_good_players(command, tmp_path):
     ("args", "cause"),
     [
         (["--out", "{}/missing/games.tcg"], "cannot write"),
-        (["--cluster", "local"], "--cluster needs a folder"),
         (["--search"], "--search needs a folder"),
         (["--games", "0"], "games must be from 1"),
         (["--workers", "0"], "workers must be from 1"),

@@ -1,15 +1,20 @@
 """PLAYERs by name."""
 
+import shutil
 from collections import Counter
 
 import pytest
 
 import tilecode as tc
-from selfplay_runs import beside_the_bots  # noqa: F401
-from tilecode._players.players import derive_seed, load_player, thinking_time
-from tilecode._players.spec import Spec
+from selfplay_runs import WEIGHTS, beside_the_bots  # noqa: F401
+from tilecode._players.choosers import derive_seed
+from tilecode._players.entrant import Entrant
 
 START = tc.Position()
+
+
+def load_player(text, seed=0):
+    return Entrant.from_text(text).load(seed)
 
 
 def test_random_is_uniform_over_seeds():
@@ -33,7 +38,7 @@ def test_a_level_is_the_machine_with_that_seed():
 def test_a_level_can_have_a_time_for_each_move(monkeypatch):
     monkeypatch.setattr(tc.Machine, "choose", lambda self, position, **budget: budget)
     assert load_player("level:8@0.25").choose(START) == {"seconds": 0.25}
-    assert [thinking_time(spec) for spec in ("level:8@0.25", "level:8", "random")] == [0.25, 0, 0]
+    assert [Entrant.from_text(text).seconds for text in ("level:8@0.25", "level:8")] == [0.25, None]
 
 
 @pytest.mark.parametrize("name", ["First", "first", "make_first", "Seeded"])
@@ -85,7 +90,7 @@ def test_a_bad_player_is_refused_with_the_cause(spec, cause):
         (" RANDOM\n", "random"),
         ("Level:\xa003", "level:3"),
         ("LEVEL:8 @ .250S", "level:8@0.25"),
-        ("Level:3@1S : C:/My Weights", "level:3@1:C:/My Weights"),
+        ("Level:3@1S : ./My Weights", "level:3@1:./My Weights"),
         ("level:8@100.0", "level:8@100"),
         ("level:8@0.00001", "level:8@0.00001"),
         ("Python: Bots : Greedy", "python:Bots:Greedy"),
@@ -93,5 +98,7 @@ def test_a_bad_player_is_refused_with_the_cause(spec, cause):
         ("engine:./caf\udcc3\udca9", "engine:./café"),  # As an ASCII locale gives it.
     ],
 )
-def test_a_player_has_one_spelling(typed, spelling):
-    assert str(Spec.from_text(typed)) == str(Spec.from_text(spelling)) == spelling
+def test_a_player_has_one_spelling(typed, spelling, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    shutil.copy(WEIGHTS, "My Weights")
+    assert Entrant.from_text(typed).name == Entrant.from_text(spelling).name == spelling

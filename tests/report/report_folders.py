@@ -3,8 +3,9 @@
 import tilecode as tc
 from tilecode import _core
 from tilecode._players.fixture import Forfeit, Outcome
+from tilecode._players.identity import Build
 from tilecode._shards.folder import shard_name
-from tilecode._shards.settings import Engine, SelfPlay, Settings
+from tilecode._shards.settings import SelfPlay, Settings
 from tilecode._shards.shard import ShardEncoder
 
 TINY = tc.Rules(size=4, stock=4, event=3, patch=1, komi=1)
@@ -17,7 +18,7 @@ def random_actions(rules, games, seed=0):
 def write_folder(path, rules, games, players=("random", "random"), shard_size=1000):
     """`games` are lists of actions. B forfeits one that stops short."""
     path.mkdir()
-    settings = Settings(SelfPlay(players, 0, rules), Engine("0", "0", "0"))
+    settings = Settings(SelfPlay(players, 0, rules), Build("0", "0", "0"))
     for first in range(0, len(games), shard_size):
         encoder = ShardEncoder(settings, first)
         for number, actions in enumerate(games[first : first + shard_size], first):
@@ -26,7 +27,7 @@ def write_folder(path, rules, games, players=("random", "random"), shard_size=10
                 end = end.play(action)
             forfeit = None if end.is_over else Forfeit(tc.Player.B, "crash")
             winner = tc.Player.A if forfeit else end.winner
-            encoder.add(Outcome(number, players, tuple(actions), end.points, winner, forfeit, ""))
+            encoder.add(Outcome(number, tuple(actions), end.points, winner, forfeit, ""))
         shard = encoder.finish()
         (path / shard_name(shard.numbers)).write_bytes(shard.data)
     return path

@@ -15,7 +15,7 @@ from report_folders import TINY, random_actions, write_folder
 import cases
 import tilecode as tc
 from tilecode import _core
-from tilecode._report.estimates import combined, score, slope
+from tilecode._report.estimates import Estimator, combined
 from tilecode._report.summary import level_komi
 
 DATA = Path(__file__).parents[1] / "data"
@@ -28,6 +28,9 @@ def played(rules, actions):
         positions.append(game.position)
         game.play(action)
     return game, [*positions, game.position]
+
+
+score, slope = Estimator().score, Estimator().slope
 
 
 def a_score(position):
@@ -91,10 +94,10 @@ def test_the_komi_curve_is_what_playing_with_that_komi_gives(report, chosen):
 
 def test_the_level_komi_of_known_margins():
     endings = {(4, 0): 30, (5, 0): 20, (5, 1): 20, (6, 1): 30}
-    found = level_komi(endings, 3)
+    found = level_komi(endings, 3, Estimator())
     assert (found["level"], found["allowed"], found["crossing"]["value"]) == (8, True, 8)
     assert 7 < found["crossing"]["low"] < 8 < found["crossing"]["high"] < 9
-    found = level_komi({(-5, 2): 1}, 3)
+    found = level_komi({(-5, 2): 1}, 3, Estimator())
     assert (found["level"], found["allowed"], found["crossing"]["low"]) == (-2, False, None)
 
 

@@ -13,12 +13,10 @@ import selfplay_runs as runs
 import tilecode as tc
 from selfplay_runs import BOTS, GATED, RANDOM, TINY, play
 from tilecode import _extras
-from tilecode._arena import backlog
 from tilecode._machine.machine import think
-from tilecode._machine.weights import Weights, shipped
-from tilecode._players.players import derive_seed
-from tilecode._shards import settings
-from tilecode._shards.settings import Engine, SelfPlay
+from tilecode._players.choosers import derive_seed
+from tilecode._runs.store import Store
+from tilecode._shards.settings import SelfPlay
 from tilecode.dataset import Dataset
 
 AT_RANDOM = SelfPlay(("random", "random"), 0, tc.Rules())
@@ -105,7 +103,7 @@ def test_forfeits_are_rows_too(tmp_path):
 
 
 def test_slow_games_are_saved_before_a_shard_is_full(tmp_path, monkeypatch):
-    monkeypatch.setattr(backlog.ShardSize, "seconds", -1)
+    monkeypatch.setattr(Store, "is_due", True)
     play(SelfPlay((BOTS + "First", "random"), 0, TINY), 3, tmp_path, workers=1)
     assert len(runs.contents(tmp_path)) == 3
 
@@ -143,27 +141,6 @@ def test_other_settings_are_refused(command, folder, args, cause):
     status, _, stderr = command("selfplay", *RANDOM, "--out", folder, *args)
     assert (status, stderr.count("\n"), runs.contents(folder)) == (1, 1, held)
     assert cause in stderr
-
-
-OTHER_WEIGHTS = Weights(shipped().networks[::-1])
-
-
-@pytest.mark.parametrize(
-    ("owner", "name", "value", "field"),
-    [
-        (tc._core, "VERSION", "0.0.1", "version"),
-        (settings, "shipped", lambda: OTHER_WEIGHTS, "weights"),
-        (tc.Machine, "choose", lambda _, position: position.legal_moves()[0], "signature"),
-    ],
-)
-def test_another_engine_is_refused(command, folder, monkeypatch, owner, name, value, field):
-    ours = Engine.installed()
-    monkeypatch.setattr(settings, "_digests", settings._digests.__wrapped__)
-    monkeypatch.setattr(owner, name, value)
-    assert getattr(Engine.installed(), field) != getattr(ours, field)
-    status, _, stderr = command("selfplay", *RANDOM, "--out", folder)
-    assert status == 1
-    assert f"engine {ours}, not tilecode" in stderr
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""The first release wrote this folder, and missed a ring round an F in several games."""
+"""Commit b5203c3 wrote this folder, and missed a ring round an F in several games."""
 
 import json
 import re
@@ -11,7 +11,7 @@ from selfplay_runs import contents, rows_of
 from tilecode.dataset import Dataset
 
 SAMPLE = Path(__file__).parents[1] / "data" / "shards1-missed-ring"
-CAUSE = r"in game (7|8|9|10) .* is illegal.* a ring round the opponent's F"
+CAUSE = r"game (7|8|9|10) .* is left out.* a ring round the opponent's F"
 
 
 def test_a_game_opens_with_the_corrected_result():
@@ -20,11 +20,13 @@ def test_a_game_opens_with_the_corrected_result():
     assert (game.position.points, game.result) == ((14, 11), "A")
 
 
-def test_a_move_that_no_longer_fits_names_the_cause_and_the_other_games_open():
-    held, opened = contents(SAMPLE), []
-    with pytest.raises(tc.TilecodeError, match=CAUSE):
-        opened.extend(int(game.tags["Game"]) for game in Dataset(SAMPLE))
-    assert opened == [0, 1, 2, 3, 4, 5, 6, 11, 12, 13]
+def test_a_game_opens_up_to_the_move_that_no_longer_fits():
+    held, games = contents(SAMPLE), list(Dataset(SAMPLE))
+    assert [number for number, game in enumerate(games) if not game.is_over] == [7, 8, 9, 10]
+    for game, row in zip(games[7:11], rows_of(SAMPLE)[7:11], strict=True):
+        count, stored = len(game.moves), list(map(tc.Move, row["actions"]))
+        assert game.moves == stored[:count]
+        assert " ".join(map(str, stored[count:])) in game.comments[count]
     assert contents(SAMPLE) == held
 
 

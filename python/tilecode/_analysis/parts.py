@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import time
 from pathlib import Path
 from typing import Any
 
@@ -13,29 +12,24 @@ import pyarrow.parquet as pq
 
 from tilecode._analysis.rows import COLUMNS, Reviewed, Stored
 from tilecode._core import TilecodeError
-from tilecode._shards.store import add_file
+from tilecode._runs.store import Store
 
 FORMAT = 1
 SCHEMA = pa.schema((name, pa.type_for_alias(kind)) for name, kind in COLUMNS.items())
 
 _SETTINGS, _GAMES = b"tilecode.analysis", b"tilecode.games"
 _MOST_ROWS = 40_000
-_LEAST_SECONDS, _MOST_SECONDS = 1.0, 60.0
 
 
 class Parts:
-    """Each file holds whole games, and its footer lists their keys and checksums.
+    """Each file holds whole games, and its footer lists their keys and checksums."""
 
-    The caller holds the folder's lock.
-    """
-
-    def __init__(self, path: Path, settings: dict[str, Any]) -> None:
-        self._path = path
+    def __init__(self, store: Store, settings: dict[str, Any]) -> None:
+        self._store, self._path = store, (path := store.path)
         self._settings = {"format": FORMAT} | settings
         self._tables: list[pa.Table] = []
         self._games: list[tuple[int, int]] = []
         self._rows = 0
-        self._began = self._written = time.monotonic()
         files = sorted(file for file in path.iterdir() if file.name[0] not in "_.")
         held = np.concatenate([np.empty((0, 2), np.int64), *map(self._games_in, files)])
         self._keys, self._checksums = held[held[:, 0].argsort()].T.copy()
@@ -58,15 +52,12 @@ class Parts:
             self._tables.append(pa.table(list(map(pa.array, columns, SCHEMA.types)), schema=SCHEMA))
         self._games += reviewed.games
         self._rows += len(reviewed.rows)
-        # A kill loses about a fifth of a short run's work, and a minute of a long one's.
-        now = time.monotonic()
-        due = min(max((now - self._began) / 5, _LEAST_SECONDS), _MOST_SECONDS)
-        if max(self._rows, len(self._games)) >= _MOST_ROWS or now - self._written >= due:
+        if max(self._rows, len(self._games)) >= _MOST_ROWS or self._store.is_due:
             self.flush()
 
     def flush(self) -> None:
         tables, games = self._tables, self._games
-        self._tables, self._games, self._rows, self._written = [], [], 0, time.monotonic()
+        self._tables, self._games, self._rows = [], [], 0
         if not games:
             return
         sink = pa.BufferOutputStream()
@@ -76,7 +67,7 @@ class Parts:
             writer.add_key_value_metadata(
                 {_SETTINGS: json.dumps(self._settings), _GAMES: json.dumps(games)}
             )
-        add_file(self._path / f"moves-{min(games)[0]:09}.parquet", sink.getvalue().to_pybytes())
+        self._store.write(sink.getvalue().to_pybytes(), f"moves-{min(games)[0]:09}.parquet")
 
     def _games_in(self, file: Path) -> Any:
         other = TilecodeError(
@@ -106,13 +97,4 @@ class Parts:
                 f"{self._path} is in format {found['format']}, from a newer tilecode; this one "
                 f"writes format {FORMAT}"
             )
-        differences = "; ".join(
-            f"{name} {found.get(name)}, not {value}"
-            for name, value in self._settings.items()
-            if found.get(name) != value
-        )
-        if differences:
-            raise TilecodeError(
-                f"{self._path} holds reviews with different settings: {differences}. Use the same, "
-                "or another folder"
-            )
+        self._store.require_same({"search": "an earlier release's"} | found, self._settings)

@@ -1,17 +1,19 @@
-"""The work of one task: some games in, and a row for each of their moves out."""
+"""The work of one job: some games in, and a row for each of their moves out."""
 
 from __future__ import annotations
 
 import time
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from types import SimpleNamespace
 from typing import Any, NamedTuple
 
 from tilecode._game.game import Game
 from tilecode._game.position import Position
 from tilecode._machine.machine import Machine
 from tilecode._machine.review import Review, Verdict, review
-from tilecode._machine.search import Cancel
+from tilecode._runs.runner import Stop, Work
 
 COLUMNS = {
     "game": "int64",
@@ -56,14 +58,6 @@ class Stored(NamedTuple):
         return zlib.crc32(ascii(tuple(self)).encode())
 
 
-class Effort(NamedTuple):
-    """Who reviews, and the budget of each search."""
-
-    machine: Machine
-    seconds: float | None
-    nodes: int | None
-
-
 class Reviewed(NamedTuple):
     games: list[tuple[int, int]]
     """Each game's key and checksum."""
@@ -71,20 +65,36 @@ class Reviewed(NamedTuple):
     seconds: float
 
 
-def review_games(effort: Effort, games: Sequence[Stored], cancel: Cancel | None = None) -> Reviewed:
-    """Once `cancel` is set, it returns the games that are complete."""
-    began, done, rows = time.perf_counter(), [], []
-    for stored in games:
-        game = Game(stored.start)
-        game._play_written(stored.moves)
-        found = review(
-            game, effort.machine, seconds=effort.seconds, nodes=effort.nodes, cancel=cancel
-        )
-        if not found.is_complete:
-            break
-        done.append((stored.key, stored.checksum()))
-        rows += _rows(stored, found)
-    return Reviewed(done, rows, time.perf_counter() - began)
+@dataclass
+class Reviewer(Work[Sequence[Stored], Reviewed]):
+    """Who reviews, and the budget of each search."""
+
+    machine: Machine
+    seconds: float | None
+    nodes: int | None
+
+    def check(self) -> None:
+        """Raise TilecodeError for a budget that no search would take."""
+        self.machine.choose(Position(), self.seconds, self.nodes, cancel=_cancel(lambda: True))
+
+    def do(self, job: Sequence[Stored], stop: Stop) -> Iterator[Reviewed]:
+        """After a stop, it gives the games that are complete."""
+        began, done, rows = time.perf_counter(), [], []
+        for stored in job:
+            game = Game(stored.start)
+            game._play_written(stored.moves)
+            found = review(
+                game, self.machine, seconds=self.seconds, nodes=self.nodes, cancel=_cancel(stop)
+            )
+            if not found.is_complete:
+                break
+            done.append((stored.key, stored.checksum()))
+            rows += _rows(stored, found)
+        yield Reviewed(done, rows, time.perf_counter() - began)
+
+
+def _cancel(stop: Stop) -> SimpleNamespace:
+    return SimpleNamespace(is_set=stop)
 
 
 def _rows(game: Stored, found: Review) -> list[tuple[Any, ...]]:

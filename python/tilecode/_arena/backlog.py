@@ -1,13 +1,9 @@
-"""The games that are still to be handed out, and how many of them go in a shard."""
+"""The games that are still to be handed out."""
 
 from __future__ import annotations
 
-import time
 from collections import deque
 from collections.abc import Iterable
-
-MAX_SHARD_SIZE = 1_000_000
-_SHARD_SIZE, _SEARCH_SHARD_SIZE = 16_384, 1_024  # Each makes a file of a few megabytes.
 
 
 class Backlog:
@@ -39,19 +35,3 @@ def missing(held: Iterable[range], games: int) -> list[range]:
     starts = [0, *(numbers.stop for numbers in runs)]
     stops = [*(min(numbers.start, games) for numbers in runs), games]
     return [gap for gap in map(range, starts, stops) if gap]
-
-
-class ShardSize:
-    """A fixed number of games, or else a limit on both the games and the time that they take."""
-
-    def __init__(self, games: int | None, search: bool) -> None:
-        self.is_fixed = games is not None
-        self.games = games or (_SEARCH_SHARD_SIZE if search else _SHARD_SIZE)
-        self._began = time.monotonic()
-
-    @property
-    def seconds(self) -> float:
-        """Short at first, so that results come soon; then longer, so that files are few."""
-        if self.is_fixed:
-            return float("inf")
-        return min(max(2.0, (time.monotonic() - self._began) / 4), 60.0)

@@ -57,37 +57,41 @@ class Estimate:
         return f"{self.score:.1%} [{100 * self.low:.1f}, {100 * self.high:.1f}]"
 
 
-def estimate(counts: Mapping[float, int], design_effect: float = 1) -> Estimate:
-    """From how many samples had each score, of which `design_effect` are worth one."""
-    return _estimate(tuple(sorted(item for item in counts.items() if item[1])), design_effect)
+def estimate(counts: Mapping[float, int], worth: float | None = None) -> Estimate:
+    """From how many samples had each score. Matches, sweeps and reports all come here.
+
+    Every sample counts towards the score. The interval is as wide as that of `worth` independent
+    samples, which is fewer than there are if some of them repeat others.
+    """
+    found = tuple(sorted(item for item in counts.items() if item[1]))
+    return _estimate(found, sum(counts.values()) if worth is None else worth)
 
 
-def clustered_estimate(samples: Sequence[tuple[int, float]]) -> Estimate:
+def clustered_estimate(samples: Sequence[tuple[int, float]], distinct: int) -> Estimate:
     """From scores that each name a cluster, within which they may not be independent.
 
-    The samples count for less by as much as the clusters' sums vary more than independence allows.
+    The distinct ones count for less by as much as the clusters' sums vary more than independence
+    allows.
     """
     counts = Counter(score for _, score in samples)
     size, clusters = len(samples), len({cluster for cluster, _ in samples})
     if len(counts) == 1 or clusters in (1, size):
-        return estimate(counts)
+        return estimate(counts, distinct)
     mean = sum(score * count for score, count in counts.items()) / size
     sums: dict[int, float] = defaultdict(float)
     for cluster, score in samples:
         sums[cluster] += score - mean
     between = sum(each**2 for each in sums.values()) * clusters / (clusters - 1)
     within = sum(count * (score - mean) ** 2 for score, count in counts.items()) * size / (size - 1)
-    return estimate(counts, max(1.0, between / within))
+    return estimate(counts, distinct / max(1.0, between / within))
 
 
 @lru_cache(maxsize=4096)  # The pairings of a large round robin have few different results.
-def _estimate(counts: tuple[tuple[float, int], ...], design_effect: float) -> Estimate:
-    size = sum(count for _, count in counts)
-    mean = sum(score * count for score, count in counts) / size
+def _estimate(counts: tuple[tuple[float, int], ...], worth: float) -> Estimate:
+    mean = sum(score * count for score, count in counts) / sum(count for _, count in counts)
     mirrored = [(1 - score, count) for score, count in counts]
-    size_in_effect = size / design_effect
-    low = _lower_bound(counts, mean, size_in_effect)
-    return Estimate(mean, low, 1 - _lower_bound(mirrored, 1 - mean, size_in_effect))
+    low, high = _lower_bound(counts, mean, worth), 1 - _lower_bound(mirrored, 1 - mean, worth)
+    return Estimate(mean, low, high)
 
 
 def _lower_bound(counts: Sequence[tuple[float, int]], mean: float, size: float) -> float:
@@ -96,6 +100,11 @@ def _lower_bound(counts: Sequence[tuple[float, int]], mean: float, size: float) 
     The likeliest laws with lower means divide the frequency of each x by 1 - v + v x, for v from 0
     to 1. Those lower still put weight on an unseen 0, and there the bound has a closed form.
     """
+    if not mean:
+        return 0.0
+    if all(score in (0, 1) for score, _ in counts):  # Wilson's, which is quicker.
+        reach = math.sqrt(_CHI_SQUARED_95 * (size * mean * (1 - mean) + _CHI_SQUARED_95 / 4))
+        return (size * mean + _CHI_SQUARED_95 / 2 - reach) / (size + _CHI_SQUARED_95)
 
     def mean_at(v: float) -> float:
         weights = [(score, count / (1 - v + v * score)) for score, count in counts]

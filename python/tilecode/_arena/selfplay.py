@@ -3,35 +3,31 @@
 from __future__ import annotations
 
 import os
-import time
-from contextlib import closing
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING
 
 from tilecode._arena import BATCH_SIZE
-from tilecode._arena.backlog import MAX_SHARD_SIZE, ShardSize, missing
-from tilecode._arena.interrupts import StopSignals
-from tilecode._arena.pool import Pool, worker_count
-from tilecode._arena.progress import Progress, progress_for
-from tilecode._arena.service import NOTHING_TO_RECORD, Run
-from tilecode._arena.tasks import checked_cluster
+from tilecode._arena.arena import Arena
+from tilecode._arena.referee import Referee
 from tilecode._checks import instance, whole_number
 from tilecode._core import TilecodeError
 from tilecode._extras import require
-from tilecode._formats.output import STANDARD_OUTPUT, open_records
+from tilecode._formats.output import STANDARD_OUTPUT
 from tilecode._game.bulk import MAX_GAMES
+from tilecode._game.narrate import counted
 from tilecode._game.rules import RulesLike, to_rules
 from tilecode._players import DEFAULT_TIMEOUT
 from tilecode._players.entrant import PlayerLike, enter
-from tilecode._players.names import as_typed
-from tilecode._shards.settings import Engine, SelfPlay, Settings
+from tilecode._runs.run import Run
+from tilecode._shards.settings import SelfPlay
 from tilecode._shards.totals import SelfplaySummary, Totals
+from tilecode._text import as_typed
 
 if TYPE_CHECKING:
-    from collections.abc import Callable
-
     from tilecode._shards.dataset import Dataset
+
+MAX_SHARD_SIZE = 1_000_000
 
 
 def selfplay(
@@ -59,32 +55,51 @@ def selfplay(
     finished game and raises Interrupted, whose `result` is the summary.
     """
     to_file = os.fspath(out) == STANDARD_OUTPUT or Path(out).suffix.lower() == ".tcg"
-    if to_file and (search or shard_size is not None or cluster is not None):
-        option = "--search" if search else "--shard-size" if cluster is None else "--cluster"
+    if to_file and (search or shard_size is not None):
+        option = "--search" if search else "--shard-size"
         raise TilecodeError(f"{option} needs a folder of shards for --out, not a .tcg file")
     if instance("overwrite", overwrite, bool) and not to_file:
         raise TilecodeError(
             "--force replaces only a .tcg file; a folder is resumed, so remove it to start again"
         )
     games = whole_number("games", games, 1, MAX_GAMES)
+    if shard_size is not None:
+        shard_size = whole_number("the shard size", shard_size, 1, MAX_SHARD_SIZE)
     first, second = enter([a, a if b is None else b])
-    schedule = SelfPlay((first.spec, second.spec), seed, to_rules(rules), search)
-    run = Run.checked(schedule, [first, second], games, timeout, batch_size)
-    workers = worker_count(workers)
-    target = None if to_file else Sharding.checked(workers, shard_size, cluster)
-    began = time.perf_counter()
-    with progress_for(progress, run.games) as bar, StopSignals() as stop:
-        if target:
-            totals = target.fill(out, run, stop, bar)
+    schedule = SelfPlay((first.name, second.name), seed, to_rules(rules), search)
+    referee = Referee([first, second], timeout, batch_size)
+    with Run(games, workers, cluster, progress) as run:
+        arena, totals = Arena(run, referee, games, keeps_identities=not to_file), Totals()
+        if to_file:
+            records = run.records(out, "selfplay", overwrite)
+            for outcome in arena.play(schedule, [range(games)], games):
+                records.add(outcome.number, outcome.record)
+                totals.add(outcome)
         else:
-            totals = _play_to_file(run, out, workers, overwrite, stop, bar)
-    totals.seconds = time.perf_counter() - began
+            require("parquet", "pyarrow")
+            from tilecode._arena.sharding import Sharding
+
+            if search and not (
+                first.machine or second.machine or arena.tried.batched or run.stop()
+            ):
+                raise TilecodeError(
+                    "--search records a search, so it needs a level:N PLAYER, or one with "
+                    "choose_batch"
+                )
+            totals = Sharding(arena, shard_size).fill(out, schedule, games)
+        if repeats := arena.repeats.count:
+            run.progress.say(
+                f"{counted(repeats, 'game')} repeated an earlier one move for move; a player "
+                "varies its games by the `seed` that its class or function is given"
+            )
     name = "standard output" if os.fspath(out) == STANDARD_OUTPUT else as_typed(out)
-    counts: dict[str, Any] = asdict(totals)
     summary = SelfplaySummary(
-        name, *schedule.specs, schedule.seed, schedule.rules, **counts, interrupted=stop()
+        *(name, first.name, second.name, schedule.seed, schedule.rules),
+        **asdict(totals),
+        seconds=run.seconds,
+        interrupted=run.stop(),
     )
-    stop.check(summary)
+    run.stop.check(summary)
     if to_file:
         return summary
     from tilecode._shards.dataset import Dataset
@@ -92,64 +107,3 @@ def selfplay(
     data = Dataset(out)
     data._summary = summary
     return data
-
-
-def _play_to_file(
-    run: Run,
-    out: str | os.PathLike[str],
-    workers: int,
-    overwrite: bool,
-    stop: Callable[[], bool],
-    progress: Progress,
-) -> Totals:
-    totals = Totals()
-    with Pool(run, min(workers, run.games), stop, progress.say) as pool:
-        if not stop():
-            with open_records(out, overwrite, stop) as file:
-                for outcome in pool.outcomes([range(run.games)]):
-                    file.add(outcome.number, outcome.record)
-                    totals.add(outcome)
-                    progress.played(outcome)
-    return totals
-
-
-@dataclass(frozen=True, slots=True)
-class Sharding:
-    """How folders of shards are filled."""
-
-    workers: int
-    shard_size: int | None
-    cluster: str | None
-
-    @classmethod
-    def checked(cls, workers: int, shard_size: int | None, cluster: str | None) -> Sharding:
-        if shard_size is not None:
-            shard_size = whole_number("the shard size", shard_size, 1, MAX_SHARD_SIZE)
-        cluster = checked_cluster(cluster)
-        require("parquet", "pyarrow", "filelock")
-        return cls(workers, shard_size, cluster)
-
-    def fill(
-        self, out: str | os.PathLike[str], run: Run, stop: Callable[[], bool], progress: Progress
-    ) -> Totals:
-        """Play those of a self-play run's games that the folder does not hold yet."""
-        from tilecode._arena.sharding import Job, make_shards
-        from tilecode._shards.store import add_shard, held_games, locked_folder
-
-        schedule, entrants = cast(SelfPlay, run.schedule), run.entrants.values()
-        if schedule.search and not any(each.machine or each.is_python for each in entrants):
-            raise TilecodeError(NOTHING_TO_RECORD)
-        engine = Engine.installed().with_weights(each.machine for each in entrants if each.machine)
-        settings = Settings(schedule, engine)
-        with locked_folder(out, "selfplay") as folder:
-            held = held_games(folder, settings)
-            totals, gaps = Totals(kept=sum(map(len, held))), missing(held, run.games)
-            progress.resume(run.games - sum(map(len, gaps)))
-            size = ShardSize(self.shard_size, schedule.search)
-            if gaps:
-                job = Job(run, settings, gaps, size, self.workers, stop, progress)
-                with closing(make_shards(job, self.cluster)) as shards:
-                    for shard in shards:
-                        add_shard(folder, shard)
-                        totals.merge(shard.totals)
-        return totals

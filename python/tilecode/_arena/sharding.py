@@ -1,168 +1,131 @@
-"""Turns a self-play run into shards: on this computer's processes or threads, or on a cluster."""
+"""Fills a folder of shards with the games of a self-play run that it lacks."""
 
 from __future__ import annotations
 
-import math
-import threading
-import time
-from collections import deque
-from collections.abc import Callable, Generator, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import ExitStack
-from dataclasses import dataclass
-from functools import partial
-from typing import NamedTuple
+import os
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from pathlib import Path
 
-from tilecode._arena.backlog import Backlog, ShardSize
-from tilecode._arena.pool import Pool, core_count
-from tilecode._arena.progress import Progress
-from tilecode._arena.service import Run
+from tilecode._arena.arena import Arena
+from tilecode._arena.backlog import Backlog, missing
+from tilecode._arena.recognise import Recogniser
 from tilecode._core import TilecodeError
-from tilecode._players.fixture import Forfeit
-from tilecode._shards.settings import Settings
+from tilecode._players.fixture import Outcome
+from tilecode._players.identity import Build
+from tilecode._runs.runner import Runner, Stop, Work
+from tilecode._runs.store import Store, differences
+from tilecode._shards.folder import Folder, scan_folder, shard_name
+from tilecode._shards.results import stored_games
+from tilecode._shards.settings import SelfPlay, Settings
 from tilecode._shards.shard import Shard, ShardEncoder
+from tilecode._shards.totals import Totals
 
-_FIRST_GAMES = 4  # In a cluster's shard, until it is known how long a game takes.
-
-
-@dataclass(frozen=True, slots=True)
-class Job:
-    """The games that a folder lacks, and how to play them."""
-
-    run: Run
-    settings: Settings
-    missing: list[range]
-    size: ShardSize
-    workers: int
-    stop: Callable[[], bool]
-    """Once this is true, the games that have finished are kept, and no more are begun."""
-    progress: Progress
+_SHARD_SIZE, _SEARCH_SHARD_SIZE = 16_384, 1_024  # Each makes a file of a few megabytes.
 
 
-def make_shards(job: Job, cluster: str | None) -> Generator[Shard]:
-    if cluster is not None:
-        yield from _on_cluster(job, cluster)
-    else:
-        yield from (_on_threads if job.settings.schedule.is_random else _on_processes)(job)
+class _RandomShards(Work[tuple[Settings, range], Shard]):
+    """Games of `random` against itself, and their encoding, are native."""
+
+    uses_threads = True
+
+    def do(self, job: tuple[Settings, range], stop: Stop) -> Iterator[Shard]:
+        settings, numbers = job
+        encoder = ShardEncoder(settings, numbers.start)
+        encoder.play_at_random(len(numbers), stop)
+        if encoder.numbers:
+            yield encoder.finish()
 
 
-def _on_processes(job: Job) -> Iterator[Shard]:
-    """Workers share each shard's games, so even a run of one shard keeps them all busy."""
-    workers = min(job.workers, sum(map(len, job.missing)))
-    with Pool(job.run, workers, job.stop, job.progress.say) as pool:
-        encoder, began, failure = None, time.monotonic(), None
+class Sharding:
+    """Fills folders with an Arena's games. A shard has `size` games, or else a time limit."""
+
+    def __init__(self, arena: Arena, size: int | None = None) -> None:
+        self._arena, self._run, self._size = arena, arena.run, size
+        self._recogniser = Recogniser(arena)
+
+    def check(self, out: Path, schedule: SelfPlay, games: int) -> None:
+        """Raise TilecodeError now if `fill` would refuse the folder."""
+        if out.exists():
+            with Store(out, "folder", "selfplay") as store:
+                self._opened(store, schedule, games)
+
+    def fill(self, out: str | os.PathLike[str], schedule: SelfPlay, games: int) -> Totals:
+        with Store(out, "folder", "selfplay") as store:
+            settings, held = self._opened(store, schedule, games)
+            totals, gaps = Totals(kept=sum(map(len, held))), missing(held, games)
+            self._run.progress.resume(games - sum(map(len, gaps)))
+            size = self._size or (_SEARCH_SHARD_SIZE if schedule.search else _SHARD_SIZE)
+            if schedule.is_random:
+                shards = self._at_random(settings, Backlog(gaps), size)
+            else:
+                outcomes = self._arena.play(schedule, gaps, games)
+                shards = self._encoded(outcomes, settings, size, store)
+            for shard in shards:
+                store.write(shard.data, shard_name(shard.numbers))
+                totals.merge(shard.totals)
+        return totals
+
+    def _opened(self, store: Store, schedule: SelfPlay, games: int) -> tuple[Settings, list[range]]:
+        """The settings for a folder's next shards, and the games of those that it has."""
+        names = schedule.players
+        a, b = (self._arena.identities[name].digest for name in names)
+        ours = Settings(schedule, Build.installed(), (a, b))
+        if not (folder := _held_in(store)):
+            return ours, []
+        theirs = folder.settings
+        changes = zip("ab", map(self._recogniser.change, theirs.identities, names), strict=True)
+        causes = [f"--{seat} {change}" for seat, change in changes if change]
+        if any(causes := [*causes, differences(theirs.options(), ours.options())]):
+            raise store.refusal("; ".join(filter(None, causes)))
+        for shard in folder.shards:
+            shard.verify()
+        self._recogniser.replay(
+            store,
+            dict(zip(names, theirs.identities, strict=True)),
+            schedule,
+            stored_games(folder),
+            lengths=(folder.shards[-1].numbers.stop, games),
+        )
+        digests = theirs.digests if any(theirs.digests) else ours.digests
+        return Settings(theirs.schedule, ours.build, digests), [s.numbers for s in folder.shards]
+
+    @cached_property
+    def _random_runner(self) -> Runner[tuple[Settings, range], Shard]:
+        return self._run.runner(_RandomShards())
+
+    def _at_random(self, settings: Settings, backlog: Backlog, size: int) -> Iterator[Shard]:
+        jobs = iter(lambda: (settings, backlog.take(size)) if backlog else None, None)
+        for _, shard in self._random_runner.results(jobs) if backlog else ():
+            self._run.progress.advance(len(shard.numbers))
+            yield shard
+
+    def _encoded(
+        self, outcomes: Iterable[Outcome], settings: Settings, size: int, store: Store
+    ) -> Iterator[Shard]:
+        """Workers share each shard's games, so even a run of one shard keeps them all busy."""
+        encoder = None
         try:
-            for outcome in pool.outcomes(job.missing):
+            for outcome in outcomes:
                 if encoder and outcome.number != encoder.numbers.stop:
                     yield encoder.finish()
                     encoder = None
-                encoder = encoder or ShardEncoder(job.settings, outcome.number)
+                encoder = encoder or ShardEncoder(settings, outcome.number)
                 encoder.add(outcome)
-                job.progress.played(outcome)
-                now = time.monotonic()
-                if len(encoder.numbers) == job.size.games or now - began > job.size.seconds:
+                if len(encoder.numbers) == size or (not self._size and store.is_due):
                     yield encoder.finish()
-                    encoder, began = None, now
-        except TilecodeError as error:
-            failure = error
-        if encoder:
-            yield encoder.finish()
-        if failure:
-            raise failure
+                    encoder = None
+        except TilecodeError:
+            yield from [encoder.finish()] if encoder else []
+            raise
+        yield from [encoder.finish()] if encoder else []
 
 
-def _on_threads(job: Job) -> Iterator[Shard]:
-    """Random games and their encoding are both native, and release the GIL."""
-    abandoned = threading.Event()
-    make = partial(_random_shard, job.settings, lambda: abandoned.is_set() or job.stop())
-    backlog, count = Backlog(job.missing), min(job.workers, core_count())
-    running: deque[Future[Shard]] = deque()
-    with ThreadPoolExecutor(count) as threads:
-        try:
-            while True:
-                while backlog and len(running) <= count and not job.stop():
-                    running.append(threads.submit(make, backlog.take(job.size.games)))
-                if not running:
-                    return
-                shard = running.popleft().result()
-                if shard.numbers:
-                    job.progress.advance(len(shard.numbers))
-                    yield shard
-        finally:
-            abandoned.set()
-
-
-def _random_shard(settings: Settings, stop: Callable[[], bool], numbers: range) -> Shard:
-    encoder = ShardEncoder(settings, numbers.start)
-    encoder.play_at_random(len(numbers), stop)
-    return encoder.finish()
-
-
-class _Delivery(NamedTuple):
-    shard: Shard
-    forfeits: dict[int, Forfeit]
-    notes: list[str]
-    is_batched: bool
-
-
-def _on_cluster(job: Job, address: str) -> Iterator[Shard]:
-    from tilecode._arena.cluster import Cluster
-
-    cluster = Cluster(address, job.workers, job.stop, job.progress.say)
-    backlog, schedule = Backlog(job.missing), job.settings.schedule
-    latest: _Delivery | None = None
-
-    def size() -> int:
-        if job.size.is_fixed or schedule.is_random:
-            return job.size.games
-        if latest is None:
-            return _FIRST_GAMES
-        seconds_a_game = latest.shard.totals.seconds / len(latest.shard.numbers)
-        # Shards shrink towards the end, to half a second's worth, so that workers end together.
-        fair = max(len(backlog) / (2 * cluster.threads), 0.5 / seconds_a_game)
-        games = math.ceil(min(job.size.games, job.size.seconds / seconds_a_game, fair))
-        # A batch that two shards share would be played for each.
-        return games + -(backlog.first + games) % (job.run.batch_size if latest.is_batched else 1)
-
-    def shards() -> Iterator[range]:
-        while backlog:
-            yield backlog.take(size())
-
-    said: set[str] = set()
-    for numbers, delivery in cluster.results(partial(_ShardMaker, job.run, job.settings), shards()):
-        latest = delivery
-        yield delivery.shard
-        job.progress.advance(len(numbers))
-        for number, forfeit in delivery.forfeits.items():
-            job.progress.forfeit(number, schedule.specs, forfeit)
-        for note in delivery.notes:
-            if note not in said:
-                said.add(note)
-                job.progress.say(note)
-
-
-class _ShardMaker:
-    """The Runner on each of a cluster's threads."""
-
-    def __init__(self, run: Run, settings: Settings, stop: Callable[[], bool]) -> None:
-        self.stop, self._settings = stop, settings
-        self._notes: list[str] = []
-        self._pool: Pool | None = None
-        self._stack = ExitStack()
-        if not settings.schedule.is_random:
-            pool = Pool(run, 1, lambda: self.stop(), self._notes.append)
-            self._pool = self._stack.enter_context(pool)
-
-    def run(self, numbers: range) -> _Delivery | None:
-        if not self._pool:
-            return _Delivery(_random_shard(self._settings, self.stop, numbers), {}, [], False)
-        encoder, forfeits = ShardEncoder(self._settings, numbers.start), {}
-        for outcome in self._pool.outcomes([numbers]):
-            if outcome.number == encoder.numbers.stop:  # There are gaps only after a stop.
-                encoder.add(outcome)
-            if outcome.forfeit:
-                forfeits[outcome.number] = outcome.forfeit
-        return _Delivery(encoder.finish(), forfeits, self._notes, bool(self._pool.batched))
-
-    def close(self) -> None:
-        self._stack.close()
+def _held_in(store: Store) -> Folder | None:
+    folder = scan_folder(store.path)
+    others = sorted(each.name for each in store.path.iterdir() if each.name[0] not in "_.")
+    if others and not folder:
+        raise TilecodeError(
+            f"{store.path} holds other files, such as {others[0]}; choose a new or empty folder"
+        )
+    return folder

@@ -4,30 +4,28 @@ from __future__ import annotations
 
 import math
 import os
-from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
-from itertools import islice, product
+from itertools import islice, product, takewhile
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from tilecode import _core
 from tilecode._arena import BATCH_SIZE, plots
-from tilecode._arena.interrupts import StopSignals
-from tilecode._arena.pool import worker_count
-from tilecode._arena.progress import progress_for
+from tilecode._arena.arena import Arena
 from tilecode._arena.ratings import Estimate, estimate
-from tilecode._arena.selfplay import Sharding
-from tilecode._arena.service import Run
+from tilecode._arena.referee import Referee
 from tilecode._checks import instance, whole_number
 from tilecode._core import TilecodeError
+from tilecode._extras import require
 from tilecode._game.bulk import MAX_GAMES
 from tilecode._game.rules import Rules, RulesLike, to_rules
+from tilecode._legacy.results import accept_fewer_fields
 from tilecode._players import DEFAULT_TIMEOUT
 from tilecode._players.entrant import PlayerLike, enter
-from tilecode._players.names import as_typed
+from tilecode._runs.run import Run
 from tilecode._shards.settings import SelfPlay
-from tilecode._text import html_table, text_table
+from tilecode._text import as_typed, html_table, text_table
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -46,6 +44,8 @@ class SweepCell:
     b_wins: int
     draws: int
     forfeits: int
+    repeats: int = 0
+    """The games that repeat an earlier one move for move. They count, and widen the interval."""
 
     @property
     def games(self) -> int:
@@ -55,7 +55,10 @@ class SweepCell:
     def a_score(self) -> Estimate | None:
         """With a draw as half; None if there are no games."""
         counts = {1.0: self.a_wins, 0.5: self.draws, 0.0: self.b_wins}
-        return estimate(counts) if self.games else None
+        return estimate(counts, self.games - self.repeats) if self.games else None
+
+
+accept_fewer_fields(SweepCell)
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -105,14 +108,13 @@ class Sweep:
         return plots.as_html(self.plot, "A heat map of A's score") + html_table(self._table())
 
     def _table(self) -> list[list[str]]:
-        rows = [[*self.grid, "games", "A-draw-B", "A's score [95%]", "forfeits"]]
+        cells = self.cells.values()
+        rare = [name for name in ("forfeits", "repeats") if any(getattr(c, name) for c in cells)]
+        rows = [[*self.grid, "games", "A-draw-B", "A's score [95%]", *rare]]
         for values, cell in self.cells.items():
-            results = f"{cell.a_wins}-{cell.draws}-{cell.b_wins}"
-            rows.append(
-                list(map(str, [*values, cell.games, results, cell.a_score or "", cell.forfeits]))
-            )
-        has_forfeits = any(cell.forfeits for cell in self.cells.values())
-        return rows if has_forfeits else [row[:-1] for row in rows]
+            figures = [cell.games, f"{cell.a_wins}-{cell.draws}-{cell.b_wins}", cell.a_score or ""]
+            rows.append(list(map(str, [*values, *figures, *(getattr(cell, n) for n in rare)])))
+        return rows
 
 
 def sweep(
@@ -139,27 +141,31 @@ def sweep(
     axes, base = _axes(grid), to_rules(rules)
     games = whole_number("games", games, 1, MAX_GAMES)
     first, second = enter([a, a if b is None else b])
-    schedule = SelfPlay((first.spec, second.spec), seed, base)
-    run = Run.checked(schedule, [first, second], games, timeout, batch_size)
-    sharding = Sharding.checked(worker_count(workers), None, cluster)
+    schedule = SelfPlay((first.name, second.name), seed, base)
+    referee = Referee([first, second], timeout, batch_size)
     if any(Path(out).glob("games-*.parquet")):
         raise TilecodeError(f"{out} is a self-play folder; a sweep needs a folder of its own")
-    points = list(product(*axes.values()))
     cells = {}
-    with progress_for(progress, games * len(points)) as bar, StopSignals() as stop:
-        for values in points:
-            settings = replace(base, **dict(zip(axes, values, strict=True)))
-            # Parquet readers would take "komi=3" in a folder's name for a column.
-            folder = Path(out, settings.text().replace("=", "").replace(" ", "-"))
-            if not stop():
-                bar.note(" ".join(map("{}={}".format, axes, values)))
-                sharding.fill(
-                    folder, replace(run, schedule=replace(schedule, rules=settings)), stop, bar
-                )
-            cells[values] = _cell(replace(schedule, rules=settings), folder, games)
-        bar.note("")
-    result = Sweep(axes, schedule.specs, schedule.seed, cells, stop())
-    stop.check(result)
+    for values in product(*axes.values()):
+        settings = replace(base, **dict(zip(axes, values, strict=True)))
+        # Parquet readers would take "komi=3" in a folder's name for a column.
+        folder = Path(out, settings.text().replace("=", "").replace(" ", "-"))
+        cells[values] = SweepCell(settings, folder, 0, 0, 0, 0)
+    with Run(games * len(cells), workers, cluster, progress) as run:
+        require("parquet", "pyarrow")
+        from tilecode._arena.sharding import Sharding
+
+        sharding = Sharding(Arena(run, referee, games, keeps_identities=True))
+        for cell in takewhile(lambda _: not run.stop(), cells.values()):
+            sharding.check(cell.folder, replace(schedule, rules=cell.rules), games)
+        for values, cell in takewhile(lambda _: not run.stop(), cells.items()):
+            run.progress.note(" ".join(map("{}={}".format, axes, values)))
+            totals = sharding.fill(cell.folder, replace(schedule, rules=cell.rules), games)
+            if totals.kept or totals.games:
+                cells[values] = _cell(cell.folder, games)
+        run.progress.note("")
+    result = Sweep(axes, schedule.players, schedule.seed, cells, run.stop())
+    run.stop.check(result)
     return result
 
 
@@ -180,21 +186,17 @@ def _axes(grid: Mapping[str, Iterable[int]]) -> dict[str, tuple[int, ...]]:
     return axes
 
 
-def _cell(schedule: SelfPlay, path: Path, games: int) -> SweepCell:
-    from tilecode._shards.folder import scan_folder
-    from tilecode._shards.replay import count_results
+def _cell(path: Path, games: int) -> SweepCell:
+    from tilecode._shards.folder import open_folder
+    from tilecode._shards.results import count_results
 
-    folder = scan_folder(path) if path.is_dir() else None
-    found = (
-        count_results(folder, games)
-        if folder and folder.settings.schedule == schedule
-        else Counter()
-    )
-    return SweepCell(schedule.rules, path, found["A"], found["B"], found["draw"], found["forfeit"])
+    found = count_results(folder := open_folder(path), games)
+    counts = (found[key] for key in ("A", "B", "draw", "forfeit", "repeat"))
+    return SweepCell(folder.rules, path, *counts)
 
 
 def _cell_dict(cell: SweepCell) -> dict[str, Any]:
-    counts, score = ("games", "a_wins", "b_wins", "draws", "forfeits"), cell.a_score
+    counts, score = ("games", "a_wins", "b_wins", "draws", "forfeits", "repeats"), cell.a_score
     return {
         "rules": cell.rules.text(),
         "folder": as_typed(cell.folder),

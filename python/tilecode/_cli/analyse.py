@@ -1,7 +1,6 @@
 """`tilecode analyse`."""
 
 import json
-import os
 import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
@@ -10,10 +9,9 @@ from typing import Annotated
 
 import typer
 
-from tilecode._analysis.rows import Effort
+from tilecode._analysis.rows import Reviewer
 from tilecode._cli import runs
 from tilecode._cli.source import Number, Place, Ply, Source, WeightsOption, load
-from tilecode._core import TilecodeError
 from tilecode._extras import require
 from tilecode._game.game import Game
 from tilecode._game.narrate import counted
@@ -23,8 +21,7 @@ from tilecode._machine.machine import TOP_LEVEL, Machine, Variation
 from tilecode._machine.review import Review, Verdict, review
 from tilecode._machine.review.grade import DEFAULT_LEVEL, default_level
 from tilecode._machine.review.result import GRADES, describe_variation
-from tilecode._players.names import as_typed
-from tilecode._text import printable
+from tilecode._text import as_typed, printable
 
 _WIDTH = 79
 _PROVEN = {0: "proven loss", 0.5: "proven draw", 1: "proven win"}
@@ -77,7 +74,7 @@ def analyse(
         if (game, number, ply) != (None, None, None):
             raise typer.BadParameter("--all cannot go with --game, --number or --ply")
         machine = Machine(review_level, weights=weights)
-        _review_all(source, out, Effort(machine, seconds, nodes), workers, cluster, as_json)
+        _review_all(source, out, Reviewer(machine, seconds, nodes), workers, cluster, as_json)
         return
     if (out, workers, cluster) != (None, None, None):
         raise typer.BadParameter("--out, --workers and --cluster need --all")
@@ -101,19 +98,26 @@ def analyse(
 
 
 def _review_all(
-    source: str, out: Path, effort: Effort, workers: int | None, cluster: str | None, as_json: bool
+    source: str,
+    out: Path,
+    reviewer: Reviewer,
+    workers: int | None,
+    cluster: str | None,
+    as_json: bool,
 ) -> None:
-    require("parquet", "pyarrow", "filelock")
-    # Arrow's own allocator keeps tens of megabytes, and more as a run goes on.
-    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
+    require("parquet", "pyarrow")
+    runs.use_system_allocator()
     from tilecode._analysis.run import Totals, review_all
-    from tilecode._arena.interrupts import Interrupted
-    from tilecode._arena.pool import worker_count
+    from tilecode._runs.interrupts import Interrupted
 
     def show(totals: Totals, interrupted: bool) -> None:
         name = as_typed(out)
         if as_json:
-            print(json.dumps({"out": name, **asdict(totals), "interrupted": interrupted}))
+            print(
+                json.dumps(
+                    {"out": name, **asdict(totals), "skipped": 0, "interrupted": interrupted}
+                )
+            )
             return
         held = counted(totals.kept + totals.games, "game")
         print(
@@ -122,13 +126,11 @@ def _review_all(
         )
 
     try:
-        totals = review_all(source, out, effort, worker_count(workers), cluster)
+        totals = review_all(source, out, reviewer, workers, cluster)
     except Interrupted as interruption:
         show(interruption.result, interrupted=True)
         raise
     show(totals, interrupted=False)
-    if totals.skipped:
-        raise TilecodeError(f"{counted(totals.skipped, 'game')} could not be opened")
 
 
 def _review_with_bar(

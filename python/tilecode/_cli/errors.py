@@ -11,9 +11,9 @@ from typing import Any, NoReturn
 import typer
 from typer.core import TyperGroup
 
-from tilecode._arena.interrupts import Interrupted
 from tilecode._core import TilecodeError
 from tilecode._formats.output import is_broken_pipe
+from tilecode._runs.interrupts import Interrupted
 from tilecode._text import aside, printable
 
 DONE, FAILED, INTERRUPTED = 0, 1, 130

@@ -49,6 +49,7 @@ def match(
     workers: runs.WorkersOption = None,
     timeout: runs.TimeoutOption = DEFAULT_TIMEOUT,
     batch_size: runs.BatchSizeOption = BATCH_SIZE,
+    cluster: runs.ClusterOption = None,
     force: runs.ForceOption = False,
     as_json: runs.JsonOption = False,
 ) -> None:
@@ -70,6 +71,7 @@ def match(
             resume=resume,
             overwrite=force,
             workers=workers,
+            cluster=cluster,
             timeout=timeout,
             batch_size=batch_size,
         )

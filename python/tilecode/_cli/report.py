@@ -9,8 +9,7 @@ from typing import Annotated
 import typer
 
 from tilecode._cli import runs
-from tilecode._players.names import as_typed
-from tilecode._text import aside, printable
+from tilecode._text import as_typed, aside, printable
 
 
 def report(

@@ -11,9 +11,9 @@ from typing import Annotated, Any
 
 import typer
 
-from tilecode._arena.interrupts import Interrupted
 from tilecode._formats.output import STANDARD_OUTPUT
 from tilecode._players import PLAYER_FORMS
+from tilecode._runs.interrupts import Interrupted
 from tilecode._text import aside
 
 AOption = Annotated[

@@ -14,8 +14,7 @@ from tilecode._arena import BATCH_SIZE
 from tilecode._cli import runs
 from tilecode._core import NotationError
 from tilecode._players import DEFAULT_TIMEOUT
-from tilecode._players.names import as_typed
-from tilecode._text import aside, printable
+from tilecode._text import as_typed, aside, printable
 
 _HEAT_MAP = "sweep.svg"
 

@@ -5,18 +5,19 @@ from __future__ import annotations
 import json
 import math
 import os
+from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from tilecode._arena.interrupts import StopSignals
 from tilecode._checks import MAX_SEED, whole_number
 from tilecode._cli import runs
 from tilecode._core import TilecodeError
 from tilecode._formats.files import write_whole
 from tilecode._game.rules import Rules
 from tilecode._machine.weights import Weights, shipped
+from tilecode._runs.interrupts import StopSignals
 from tilecode._text import printable
 
 if TYPE_CHECKING:
@@ -69,19 +70,23 @@ def fit(
     # The workers take every core, so threads that NumPy started would only wait for each other.
     for library in ("OPENBLAS", "MKL", "OMP"):
         os.environ.setdefault(f"{library}_NUM_THREADS", "1")
-    from tilecode._arena.pool import worker_count
-    from tilecode._arena.progress import progress_for
     from tilecode._arena.ratings import Estimate
-    from tilecode._arena.tasks import run_tasks
     from tilecode._machine.train.training import Training, work
+    from tilecode._runs.pool import Pool
+    from tilecode._runs.progress import progress_for
+    from tilecode._runs.run import worker_count
+    from tilecode._runs.runner import Call
 
     workers = worker_count(workers)
     training = Training(start, rules, seconds, whole_number("seed", seed, 0, MAX_SEED), workers)
     saved, shown, total = start, 0, math.ceil(seconds)
     write_whole(out, saved.to_bytes())
-    with progress_for(True, total, "seconds") as progress:
+    with (
+        progress_for(True, total, "seconds") as progress,
+        closing(Pool(Call(work), workers, stop, progress.say)) as pool,
+    ):
         for tasks in (training.lessons(), training.closing_match()):
-            for task, result in run_tasks(work, tasks, workers=workers, stop=stop):
+            for task, result in pool.results(tasks):
                 training.take(task, result)
                 best = training.best
                 if best.weights != saved:

@@ -4,6 +4,7 @@ import os
 import shutil
 import sys
 import uuid
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import IO
@@ -25,16 +26,22 @@ def sync(file: IO[bytes]) -> None:
     os.fsync(file.fileno())
 
 
-def write_whole(path: str | os.PathLike[str], data: bytes) -> None:
-    """Make or replace a file, which keeps its old bytes unless all the new ones are written."""
-    target = Path(os.path.realpath(path))
-    partial = target.parent / f".tilecode-{uuid.uuid4().hex}"
+def write_whole(
+    path: str | os.PathLike[str], data: bytes | Iterable[bytes], partial: Path | None = None
+) -> None:
+    """Make or replace a file, which keeps its old bytes unless all the new ones are written.
+
+    They are first written to `partial`, or else to a new name beside the file.
+    """
+    target, pieces = Path(os.path.realpath(path)), [data] if isinstance(data, bytes) else data
+    partial = partial or target.parent / f".tilecode-{uuid.uuid4().hex}"
     try:
         if Path(path).exists() and not Path(path).is_file():  # Such as /dev/stdout.
-            Path(path).write_bytes(data)
+            with Path(path).open("wb") as file:
+                file.writelines(pieces)
             return
         with partial.open("xb") as file:
-            file.write(data)
+            file.writelines(pieces)
             sync(file)
         with suppress(OSError):
             shutil.copymode(target, partial)

@@ -7,10 +7,11 @@ import os
 import select
 import sys
 from abc import abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, suppress
+from io import FileIO
+from itertools import chain
 from pathlib import Path
-from typing import Literal
 
 from tilecode._core import TilecodeError
 
@@ -30,50 +31,51 @@ class Records(AbstractContextManager["Records"]):
         pass
 
 
-def open_records(
-    path: str | os.PathLike[str], overwrite: bool, stop: Callable[[], bool]
-) -> Records:
-    return (
-        RecordStream(stop)
-        if os.fspath(path) == STANDARD_OUTPUT
-        else RecordFile(path, "wb" if overwrite else "xb")
-    )
+def require_new(path: str | os.PathLike[str], overwrite: bool) -> None:
+    """Raise TilecodeError if a file is there that may not be replaced."""
+    if not overwrite and os.path.lexists(path) and not Path(path).is_dir():
+        raise TilecodeError(
+            f"{Path(path)} already exists; choose another name, or replace it with --force (in "
+            "Python, overwrite=True)"
+        )
 
 
 class RecordFile(Records):
-    """A file that always holds whole games."""
+    """A file that always holds whole games. It is not touched until there is a game to put there.
 
-    def __init__(self, path: str | os.PathLike[str], mode: Literal["xb", "wb", "ab"]) -> None:
-        self._path = Path(path)
-        try:
-            self._file = self._path.open(mode, buffering=0)
-            self._length = self._file.tell() if mode == "ab" else 0
-        except OSError as error:
-            if isinstance(error, FileExistsError) and not self._path.is_dir():
-                raise TilecodeError(
-                    f"{self._path} already exists; choose another name, or replace it with "
-                    "--force (in Python, overwrite=True)"
-                ) from None
-            cause = "it is a folder" if self._path.is_dir() else error.strerror
-            raise TilecodeError(f"cannot write {self._path}: {cause}") from None
+    `replace` writes the file whole. It is given the bytes of the first game, after those of the
+    records that `kept` gives; later games are appended.
+    """
+
+    def __init__(
+        self, path: Path, replace: Callable[[Iterable[bytes]], None], kept: Iterable[str] = ()
+    ) -> None:
+        self._path, self._replace, self._kept = path, replace, kept
+        self._file: FileIO | None = None
+        self._is_device = path.exists() and not path.is_file()  # Such as a pipe.
 
     def __exit__(self, *_: object) -> None:
-        self._file.close()
+        if self._file:
+            self._file.close()
 
     def add(self, number: int, record: str) -> None:
-        data = encoded(record, is_first=not self._length)
+        data, length = encoded(record, is_first=not self._file), None
+        if not self._file and not self._is_device:
+            self._replace(joined(chain(self._kept, [record])))
+            data = b""
         try:
-            written = 0
-            while written < len(data):
-                written += self._file.write(data[written:])
+            self._file = self._file or self._path.open("ab", buffering=0)
+            length = None if self._is_device else self._file.tell()
+            while data:
+                data = data[self._file.write(data) :]
         except OSError as error:
-            with suppress(OSError):
-                self._file.truncate(self._length)
+            if self._file and length is not None:
+                with suppress(OSError):
+                    self._file.truncate(length)
             raise TilecodeError(
                 f"cannot write {self._path}: {error.strerror}; "
                 f"it holds the games before game {number}"
             ) from None
-        self._length += len(data)
 
 
 class RecordStream(Records):
@@ -111,3 +113,8 @@ def is_broken_pipe(error: OSError) -> bool:
 
 def encoded(record: str, is_first: bool) -> bytes:
     return (record if is_first else "\n" + record).encode(errors="backslashreplace")
+
+
+def joined(records: Iterable[str]) -> Iterator[bytes]:
+    """The bytes of a file of these records."""
+    return (encoded(record, not index) for index, record in enumerate(records))

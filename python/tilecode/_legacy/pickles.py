@@ -38,10 +38,10 @@ MOVED = {
     "_rules:Rules": "Rules",
     "_selfplay.folder:Folder": "_shards.folder:Folder",
     "_selfplay.folder:ShardFile": "_shards.folder:ShardFile",
-    "_selfplay.lineup:Lineup": "_players.lineup:Lineup",
-    "_selfplay.players:RandomChooser": "_players.players:RandomChooser",
-    "_selfplay.players:TimedChooser": "_players.players:TimedChooser",
-    "_selfplay.settings:Engine": "_shards.settings:Engine",
+    "_selfplay.lineup:Lineup": "_legacy.pickles:Relic",
+    "_selfplay.players:RandomChooser": "_players.choosers:RandomChooser",
+    "_selfplay.players:TimedChooser": "_players.choosers:TimedChooser",
+    "_selfplay.settings:Engine": "_players.identity:Build",
     "_selfplay.settings:SelfPlay": "_shards.settings:SelfPlay",
     "_selfplay.settings:Settings": "_shards.settings:Settings",
     "_selfplay.training:TrainingBatch": "dataset:TrainingBatch",
@@ -61,6 +61,12 @@ MOVED = {
     "_report.report:Report": "Report",
     "_shards.totals:SelfplaySummary": "SelfplaySummary",
     # The rest of release 2.
+    "_arena.matches.scores:Played": "_players.fixture:Played",
+    "_players.lineup:Lineup": "_legacy.pickles:Relic",
+    "_players.players:OneAtATime": "_players.choosers:OneAtATime",
+    "_players.players:RandomChooser": "_players.choosers:RandomChooser",
+    "_players.players:TimedChooser": "_players.choosers:TimedChooser",
+    "_shards.settings:Engine": "_players.identity:Build",
     "_shards.training:TrainingBatch": "dataset:TrainingBatch",
     "envs._vector:TilecodeBatchEnv": "envs.gymnasium:TilecodeBatchEnv",
 }
@@ -83,6 +89,9 @@ class Relic:
 
     def __setstate__(self, state: object) -> None:
         self.state = state
+
+    def __exit__(self, *_: object) -> None:
+        """A pickled ExitStack names this method of each context that it held."""
 
 
 def game_state(state: dict[str, Any]) -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from array import array
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache, reduce
@@ -24,15 +25,15 @@ class Forfeit(NamedTuple):
 
     def end(self, game: Game) -> None:
         game.forfeit(self.seat)
-        game.tags["Reason"] = self.reason
+        # The count shows whether a record of the game has been cut short.
+        game.tags.update(Reason=self.reason, PlyCount=str(len(game.moves)))
 
 
 @dataclass(frozen=True, slots=True)
 class Outcome:
-    """A finished game, small enough to pass between processes. Each pair is A's, then B's."""
+    """A finished game, small enough to pass between processes."""
 
     number: int
-    names: tuple[str, str]
     actions: tuple[int, ...] = field(repr=False)
     points: tuple[int, int]
     winner: Player | None
@@ -43,6 +44,30 @@ class Outcome:
     """One for each action, if they were kept."""
 
 
+class Played(NamedTuple):
+    """A finished game, in little memory."""
+
+    number: int
+    actions: bytes
+    """As 16-bit numbers."""
+    winner: Player | None
+    forfeit: Forfeit | None
+
+    @classmethod
+    def of(
+        cls, number: int, actions: Iterable[int], winner: Player | None, forfeit: Forfeit | None
+    ) -> Played:
+        return cls(number, array("h", actions).tobytes(), winner, forfeit)
+
+    @property
+    def moves(self) -> Sequence[int]:
+        return array("h", self.actions)
+
+    def score(self, seat: Player) -> float:
+        """1 for a win, a half for a draw and 0 for a loss."""
+        return 0.5 if self.winner is None else float(self.winner == seat)
+
+
 @dataclass(frozen=True, slots=True)
 class Fixture:
     """Everything that decides one game."""
@@ -51,9 +76,10 @@ class Fixture:
     seed: int
     """The whole run's seed."""
     rules: Rules
-    specs: tuple[str, str]
-    """The players, as `Entrant` names them."""
-    names: tuple[str, str]
+    players: tuple[str, str]
+    """As `Entrant` names them."""
+    tags: dict[str, str]
+    """Those of its record, which begin with the names under which the players are shown."""
     opening: tuple[int, ...] = ()
     """The picks that are made for the players."""
     search: bool = False
@@ -62,12 +88,7 @@ class Fixture:
     @property
     def is_random(self) -> bool:
         """Whether it is this game of `playouts`, which the core plays without any chooser."""
-        return self.specs == ("random", "random") and not self.opening
-
-    @property
-    def tags(self) -> dict[str, str]:
-        a, b = self.names
-        return {"A": a, "B": b, "Seed": str(self.seed), "Game": str(self.number)}
+        return self.players == ("random", "random") and not self.opening
 
     def start(self, actions: Iterable[int] = ()) -> Position:
         """The position after its opening and these actions."""
@@ -97,7 +118,11 @@ class Fixture:
             winner = end.winner
             result = "draw" if winner is None else winner.name
             record = format_game(_first_position(self.rules), moves, self.tags, result)
-        return Outcome(self.number, self.names, moves, end.points, winner, forfeit, record, targets)
+        return Outcome(self.number, moves, end.points, winner, forfeit, record, targets)
+
+
+def game_tags(names: Sequence[str], seed: int, number: int) -> dict[str, str]:
+    return {"A": names[0], "B": names[1], "Seed": str(seed), "Game": str(number)}
 
 
 _first_position = lru_cache(maxsize=16)(Position)

@@ -9,6 +9,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from tilecode import _core
+from tilecode._batch.arrays import to_floats
 from tilecode._core import TilecodeError
 from tilecode._game.move import Move
 from tilecode._machine.machine import Variation
@@ -58,9 +59,7 @@ def batch_targets(answer: object, games: int) -> list[Target]:
 def _numbers(answer: object, name: str, shape: tuple[int, ...]) -> Any:
     if (given := getattr(answer, name, None)) is None:
         return None
-    array = np.asarray(given).astype(np.float32)
-    if array.shape != shape:
-        raise TilecodeError(f"its {name} must have shape {shape}, not {array.shape}")
+    array = to_floats(f"its {name}", given, shape)
     if not np.isfinite(array).all():
         raise TilecodeError(f"its {name} must be finite")
     return array

@@ -15,6 +15,7 @@ from tilecode import _core
 from tilecode._core import IllegalMoveError, TilecodeError
 from tilecode._game.position import Position
 from tilecode._shards.folder import WRONG_RESULT, Folder, ShardFile, damaged
+from tilecode._shards.repeats import Repeats
 from tilecode._shards.replay import corrected
 from tilecode._shards.shard import DRAW
 from tilecode._text import name_game
@@ -48,6 +49,7 @@ class Census:
     lead_changes: Counter[int] = field(default_factory=Counter)
     sums: dict[str, NDArray[np.int64]] = field(default_factory=dict)
     """`points` by player, and the tables of the native Census."""
+    repeats: Repeats = field(default_factory=Repeats)
 
     @property
     def games(self) -> int:
@@ -55,6 +57,7 @@ class Census:
 
     def merge(self, other: Census) -> None:
         self.forfeits += other.forfeits
+        self.repeats.merge(other.repeats)
         self.endings.update(other.endings)
         self.lead_changes.update(other.lead_changes)
         for name, table in other.sums.items():
@@ -115,16 +118,20 @@ def _count(start: Position, rows: pa.RecordBatch, path: Path) -> Census:
         & (np.where(result == LEVEL, DRAW, result) == _values(played["winner"], path)),
         WRONG_RESULT,
     )
-    return _summed(sums, endings, forfeits=len(rows) - len(played))
+    return _summed(actions, sums, endings, forfeits=len(rows) - len(played))
 
 
 def count_games(start: Position, games: list[list[int]]) -> Census:
     """The sums over the actions of whole games that are known to be legal."""
-    return _summed(*_core.census(start, np.array(games, np.int16), list(range(len(games)))))
+    actions = np.array(games, np.int16)
+    return _summed(actions, *_core.census(start, actions, list(range(len(games)))))
 
 
 def _summed(
-    sums: dict[str, NDArray[np.int64]], endings: NDArray[np.int32], forfeits: int = 0
+    actions: NDArray[np.int16],
+    sums: dict[str, NDArray[np.int64]],
+    endings: NDArray[np.int32],
+    forfeits: int = 0,
 ) -> Census:
     a, b, _, tiles, lead_changes = endings.T
     return Census(
@@ -132,6 +139,7 @@ def _summed(
         endings=Counter(zip((a - b).tolist(), tiles.tolist(), strict=True)),
         lead_changes=Counter(lead_changes.tolist()),
         sums=sums | {"points": endings[:, :2].sum(axis=0, dtype=np.int64)},
+        repeats=Repeats(actions.view(f"V{2 * actions.shape[1]}").ravel().tolist()),
     )
 
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping, Sequence
-from typing import Any, TypedDict
+from typing import Any, NamedTuple, TypedDict
 
-_Z = 1.959963984540054
+from tilecode._arena.ratings import estimate
 
 Figures = dict[str, Any]
 """A JSON object."""
@@ -18,24 +18,34 @@ class Interval(TypedDict):
     high: float
 
 
-def score(wins: int, losses: int, draws: int = 0) -> Interval:
-    """A draw counts half. The interval is Wilson's, which draws make a little wider than need be.
+class Estimator(NamedTuple):
+    """Gives the intervals for one source's games, and for any part of them."""
 
-    A page needs a thousand of these, which is too many for the iteration in `ratings.Estimate`.
-    """
-    games = wins + losses + draws
-    value = (wins + draws / 2) / games
-    middle = games * value + _Z**2 / 2
-    reach = _Z * math.sqrt(games * value * (1 - value) + _Z**2 / 4)
-    return {
-        "value": value,
-        "low": (middle - reach) / (games + _Z**2) if value > 0 else 0.0,
-        "high": (middle + reach) / (games + _Z**2) if value < 1 else 1.0,
-    }
+    distinct: float = 1.0
+    """The share of the games that repeat no earlier one."""
 
+    def score(self, wins: int, losses: int, draws: int = 0) -> Interval:
+        """A draw counts half."""
+        worth = self.distinct * (wins + losses + draws)
+        found = estimate({1.0: wins, 0.5: draws, 0.0: losses}, worth)
+        return {"value": found.score, "low": found.low, "high": found.high}
 
-def share(part: int, whole: int) -> Interval:
-    return score(part, whole - part)
+    def share(self, part: int, whole: int) -> Interval:
+        return self.score(part, whole - part)
+
+    def slope(self, results: Mapping[int, Sequence[int]]) -> Interval | None:
+        """The least-squares slope of the score on x, from the wins, losses and draws at each x.
+
+        None if every game has the same x.
+        """
+        sizes = {x: sum(counts) for x, counts in results.items() if any(counts)}
+        if len(sizes) < 2:
+            return None
+        mean = sum(x * size for x, size in sizes.items()) / sum(sizes.values())
+        spread = sum((x - mean) ** 2 * size for x, size in sizes.items())
+        return combined(
+            *(((x - mean) * size / spread, self.score(*results[x])) for x, size in sizes.items())
+        )
 
 
 def combined(*terms: tuple[float, Interval]) -> Interval:
@@ -50,18 +60,3 @@ def combined(*terms: tuple[float, Interval]) -> Interval:
     ]
     below, above = (math.hypot(*side) for side in zip(*reaches, strict=True))
     return {"value": value, "low": value - below, "high": value + above}
-
-
-def slope(results: Mapping[int, Sequence[int]]) -> Interval | None:
-    """The least-squares slope of the score on x, from the wins, losses and draws at each x.
-
-    None if every game has the same x.
-    """
-    sizes = {x: sum(counts) for x, counts in results.items() if any(counts)}
-    if len(sizes) < 2:
-        return None
-    mean = sum(x * size for x, size in sizes.items()) / sum(sizes.values())
-    spread = sum((x - mean) ** 2 * size for x, size in sizes.items())
-    return combined(
-        *(((x - mean) * size / spread, score(*results[x])) for x, size in sizes.items())
-    )

@@ -9,16 +9,17 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol, TypeAlias
 
-from tilecode._arena.pool import worker_count
-from tilecode._arena.progress import progress_for
 from tilecode._checks import instance
 from tilecode._core import TilecodeError
 from tilecode._extras import require
 from tilecode._formats.files import write_whole
 from tilecode._game.rules import Rules
+from tilecode._legacy.results import complete_report
 from tilecode._report import words
 from tilecode._report.estimates import Figures
 from tilecode._report.output import check_target
+from tilecode._runs.progress import progress_for
+from tilecode._runs.run import worker_count
 from tilecode._shards.source import is_folder, open_shards
 
 MAX_FOLDERS = 8
@@ -58,8 +59,7 @@ class Report:
     def __init__(self, figures: dict[str, Any]) -> None:
         """From what `as_dict` or `tilecode report --json` gave."""
         self._figures: Figures = copy.deepcopy(instance("figures", figures, dict))
-        for each in self._figures["folders"]:
-            each.setdefault("partial", 0)  # The first release's JSON lacks it.
+        complete_report(self._figures)
 
     @property
     def balances(self) -> tuple[Balance, ...]:
@@ -85,6 +85,10 @@ class Report:
         from tilecode._report.page import render
 
         return render(self._figures, is_fragment)
+
+    def __setstate__(self, state: Any) -> None:
+        self._figures = state[1]["_figures"]
+        complete_report(self._figures)
 
     def __str__(self) -> str:
         return "\n".join(f"{words.name(f)}: {words.verdict(f)}" for f in self._figures["folders"])

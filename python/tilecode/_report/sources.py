@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-import warnings
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
 from tilecode._core import TilecodeError
-from tilecode._game.game import Game
 from tilecode._game.position import Position
 from tilecode._game.rules import Rules
 from tilecode._report.census import Census, count_games, take_census
@@ -43,9 +41,7 @@ def _count_file(path: Path, advance: Callable[[int], None]) -> Counted:
     tags: dict[str, str] = {}
     waiting: list[list[int]] = []
     for place, _, game in games_of(path):
-        if not isinstance(game, Game):
-            warnings.warn(f"{game.error}; it is left out", stacklevel=1)
-        elif game.termination == "forfeit":
+        if game.termination == "forfeit":
             census.forfeits += 1
         elif not game.position.is_over or game.start != Position(game.start.rules):
             census.partial += 1

@@ -12,10 +12,10 @@ import numpy as np
 
 from tilecode import _core
 from tilecode._game.pieces import SHAPES, SLOTS
-from tilecode._players.names import as_typed
 from tilecode._report.census import FAMILIES, LEVEL, MECHANISMS, SQUARE_MAPS
-from tilecode._report.estimates import Figures, combined, score, share, slope
+from tilecode._report.estimates import Estimator, Figures, combined
 from tilecode._report.sources import Counted
+from tilecode._text import as_typed
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -39,6 +39,7 @@ def _folder(folder: Counted) -> Figures:
     census = folder.census
     games, sums, size = census.games, census.sums, folder.rules.size
     a_wins, b_wins, draws = _results(census.endings)
+    estimator = Estimator(1 - census.repeats.count / games)
     margins: Counter[int] = Counter()
     for (margin, _), number in census.endings.items():
         margins[margin] += number
@@ -51,30 +52,31 @@ def _folder(folder: Counted) -> Figures:
         "games": games,
         "forfeits": census.forfeits,
         "partial": census.partial,
+        "repeats": census.repeats.count,
         "seats": {
             "a_wins": a_wins,
             "b_wins": b_wins,
             "draws": draws,
-            "a_share": share(a_wins, games),
-            "b_share": share(b_wins, games),
-            "draw_share": share(draws, games),
-            "a_score": score(a_wins, b_wins, draws),
+            "a_share": estimator.share(a_wins, games),
+            "b_share": estimator.share(b_wins, games),
+            "draw_share": estimator.share(draws, games),
+            "a_score": estimator.score(a_wins, b_wins, draws),
             "won_on_tiles": margins[0] - draws,
             "mean_points": (sums["points"] / games).tolist(),
         },
         "margins": _distribution(margins),
-        "komi": level_komi(census.endings, folder.rules.komi),
+        "komi": level_komi(census.endings, folder.rules.komi, estimator),
         "lead_changes": _distribution(census.lead_changes),
         "leader_wins": [_leader_wins(table) for table in sums["standings"].tolist()],
         "branching": _branching(sums["branching"], games),
         "mechanisms": {
-            name: _mechanism(sums["fired"][:, index], sums["first"][:, index], games)
+            name: _mechanism(sums["fired"][:, index], sums["first"][:, index], games, estimator)
             for index, name in enumerate(MECHANISMS)
         },
         "squares": dict(
             zip(SQUARE_MAPS, (sums["squares"][:, :size, :size] / games).tolist(), strict=True)
         ),
-        "lines": _lines(sums, (a_wins, b_wins, draws)),
+        "lines": _lines(sums, (a_wins, b_wins, draws), estimator),
     }
 
 
@@ -86,11 +88,11 @@ def _results(endings: Mapping[tuple[int, int], int], extra_komi: int = 0) -> lis
     return results
 
 
-def level_komi(endings: Mapping[tuple[int, int], int], komi: int) -> Figures:
+def level_komi(endings: Mapping[tuple[int, int], int], komi: int, estimator: Estimator) -> Figures:
     """Score the same games again at each komi, from where A wins them all to where B does."""
     margins = [0, *(margin for margin, _ in endings)]
     curve = {
-        komi + extra: score(*_results(endings, extra))
+        komi + extra: estimator.score(*_results(endings, extra))
         for extra in range(min(margins) - 1, max(margins) + 2)
     }
 
@@ -158,23 +160,27 @@ def _branching(positions: NDArray[np.int64], games: int) -> Figures:
     }
 
 
-def _mechanism(fired: NDArray[np.int64], first: NDArray[np.int64], games: int) -> Figures:
+def _mechanism(
+    fired: NDArray[np.int64], first: NDArray[np.int64], games: int, estimator: Estimator
+) -> Figures:
     return {
         "per_game": int(fired.sum()) / games,
         "per_game_by_seat": (fired.sum(axis=0) / games).tolist(),
         "per_game_by_turn": (fired.sum(axis=1) / games).tolist(),
-        "games_share": share(int(first.sum()), games),
+        "games_share": estimator.share(int(first.sum()), games),
         "median_first_turn": _quantile(first, 0.5) + 1 if first.any() else None,
     }
 
 
-def _lines(sums: Mapping[str, NDArray[np.int64]], results: Sequence[int]) -> Figures:
+def _lines(
+    sums: Mapping[str, NDArray[np.int64]], results: Sequence[int], estimator: Estimator
+) -> Figures:
     def kind(holders: NDArray[np.int64]) -> Figures:
         a_has_more, b_has_more = holders.tolist()
         neither = (np.array(results) - holders.sum(axis=0)).tolist()
         return {
             "games": int(holders.sum()),
-            "edge": slope({1: a_has_more, 0: neither, -1: b_has_more}),
+            "edge": estimator.slope({1: a_has_more, 0: neither, -1: b_has_more}),
         }
 
     found: Figures = {}

@@ -86,6 +86,9 @@ def verdict(folder: Figures) -> str:
         sentences.append("The players differ, so this measures them as well as the seats.")
     if folder["forfeits"]:
         sentences.append(f"Forfeited, and left out: {folder['forfeits']:,}.")
+    if folder["repeats"]:
+        repeats = f"Repeats of an earlier game, which widen the intervals: {folder['repeats']:,}."
+        sentences.append(repeats)
     if folder["partial"]:
         sentences.append(f"Not played from start to end, and left out: {folder['partial']:,}.")
     return " ".join(sentences)

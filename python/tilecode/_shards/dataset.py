@@ -5,18 +5,22 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import SupportsIndex
+from typing import Any, SupportsIndex
 
 from tilecode._checks import MAX_SEED, instance, whole_number
-from tilecode._formats.output import RecordFile
+from tilecode._formats.files import write_whole
+from tilecode._formats.output import joined, require_new
 from tilecode._game.game import Game
 from tilecode._game.rules import Rules
-from tilecode._shards.folder import open_folder
+from tilecode._legacy.results import dataset_state
+from tilecode._shards.folder import Folder, ShardFile, open_folder
 from tilecode._shards.numbers import numbers_of, select
-from tilecode._shards.replay import count_results, replayed
+from tilecode._shards.replay import replayed
+from tilecode._shards.results import count_results
+from tilecode._shards.settings import Settings
 from tilecode._shards.totals import SelfplaySummary
 from tilecode._shards.training import MAX_BATCH, TrainingBatch, training_batches
-from tilecode._text import html_table
+from tilecode._text import html_table, printable
 
 
 class Dataset:
@@ -29,10 +33,10 @@ class Dataset:
 
     __module__ = "tilecode.dataset"  # The name under which it is pickled.
     __slots__ = ("_folder", "_summary")
-    _summary: SelfplaySummary
 
     def __init__(self, folder: str | os.PathLike[str]) -> None:
         self._folder = open_folder(Path(folder).absolute())
+        self._summary: SelfplaySummary | None = None
 
     @property
     def path(self) -> Path:
@@ -64,7 +68,7 @@ class Dataset:
     @property
     def summary(self) -> SelfplaySummary | None:
         """What the call of `selfplay` that returned it wrote; None if it was opened by name."""
-        return getattr(self, "_summary", None)
+        return self._summary
 
     def __len__(self) -> int:
         return self._folder.games
@@ -111,14 +115,10 @@ class Dataset:
         overwrite: bool = False,
     ) -> int:
         """Write the games as a `.tcg` file, and return how many there were."""
-        selection, count = select(self._folder, numbers), 0
-        for shard, _ in selection:  # Before the file is made or replaced.
-            shard.verify()
-        with RecordFile(path, "wb" if overwrite else "xb") as file:
-            for game in replayed(self._folder, selection):
-                file.add(int(game.tags["Game"]), game.record())
-                count += 1
-        return count
+        selection = select(self._folder, numbers)
+        require_new(path, instance("overwrite", overwrite, bool))
+        write_whole(path, joined(game.record() for game in replayed(self._folder, selection)))
+        return sum(len(numbers) for _, numbers in selection)
 
     def _repr_html_(self) -> str:
         found = count_results(self._folder)
@@ -131,4 +131,16 @@ class Dataset:
 
     def __repr__(self) -> str:
         a, b = self.players
-        return f"<Dataset {str(self.path)!r}: {len(self)} games of {a} against {b}>"
+        return printable(f"<Dataset {str(self.path)!r}: {len(self)} games of {a} against {b}>")
+
+    def __getstate__(self) -> dict[str, Any]:
+        folder = self._folder
+        shards = [(shard.path, shard.numbers, shard.crc) for shard in folder.shards]
+        return {"folder": (folder.path, folder.settings.text(), shards), "summary": self.summary}
+
+    def __setstate__(self, state: Any) -> None:
+        state = dataset_state(state)
+        path, settings, shards = state["folder"]
+        files = tuple(ShardFile(*shard) for shard in shards)
+        self._folder = Folder(path, Settings.from_text(settings), files)
+        self._summary = state["summary"]

@@ -15,6 +15,7 @@ import pyarrow.parquet as pq
 
 from tilecode._core import TilecodeError
 from tilecode._game.rules import Rules
+from tilecode._runs.store import differences
 from tilecode._shards import checksum
 from tilecode._shards.settings import NewerFormatError, Settings
 from tilecode._shards.shard import SETTINGS_KEY, schema_of
@@ -92,7 +93,7 @@ class Folder:
 
     @property
     def players(self) -> tuple[str, str]:
-        return self.settings.schedule.specs
+        return self.settings.schedule.players
 
 
 def open_folder(path: str | os.PathLike[str]) -> Folder:
@@ -115,18 +116,28 @@ def scan_folder(path: Path) -> Folder | None:
         if not name.endswith(".parquet") or name.startswith(("_", ".")):
             continue
         settings, shard = _read_footer(path / name)
-        if settings != common:  # Settings are believed only from a shard that is sound.
-            shard.verify()
-        common = common or settings
         if settings != common:
-            raise TilecodeError(
-                f"{shard.path} is from another run than {shards[0].path.name}: "
-                f"it has {settings.differences(common)}"
-            )
+            shard.verify()  # Settings are believed only from a shard that is sound.
+            if common and (found := _differences(settings, common)):
+                first = shards[0].path.name
+                raise TilecodeError(f"{shard.path} is from another run than {first}: {found}")
+            common = common if common and any(common.digests) else settings
         if shards and shard.numbers.start < shards[-1].numbers.stop:
             raise TilecodeError(f"{shard.path} repeats games that {shards[-1].path.name} holds")
         shards.append(shard)
     return common and Folder(path, common, tuple(shards))
+
+
+def _differences(one: Settings, other: Settings) -> str:
+    """Two shards with no digests of their players must at least be from the same tilecode."""
+    has_digests = any(one.digests + other.digests) or one.schedule.is_random
+    ours, theirs = (
+        dict(zip(("--a", "--b"), each.identities, strict=True))
+        | each.options()
+        | {"engine": None if has_digests else each.build}
+        for each in (one, other)
+    )
+    return differences(ours, theirs)
 
 
 def _read_footer(path: Path) -> tuple[Settings, ShardFile]:

@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
 import pyarrow as pa
 
-from tilecode._game.bulk import MAX_GAMES
 from tilecode._game.game import Game
 from tilecode._game.pieces import Player
 from tilecode._legacy.missed_ring import keep_in_comment, play_stored, ply_of_ring
@@ -28,19 +26,6 @@ def replayed(folder: Folder, selection: Selection) -> Iterator[Game]:
         for rows in shard.batches(COLUMNS, numbers):
             for row in rows.to_pylist():
                 yield replay_row(folder, shard, row)
-
-
-def count_results(folder: Folder, below: int = MAX_GAMES) -> Counter[str]:
-    """How many games with lower numbers are stored as "A", "B", "draw" and "forfeit"."""
-    found: Counter[str] = Counter()
-    for shard in folder.shards:
-        if wanted := shard.numbers[: max(0, below - shard.numbers.start)]:
-            for rows in shard.batches(["winner", "forfeit"], wanted):
-                whole = rows["winner"].filter(rows["forfeit"].is_null())
-                found["forfeit"] += len(rows) - len(whole)
-                for each in whole.value_counts().to_pylist():
-                    found[_result(each["values"])] += each["counts"]
-    return found
 
 
 def corrected(folder: Folder, shard: ShardFile, rows: pa.RecordBatch) -> pa.RecordBatch:

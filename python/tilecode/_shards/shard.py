@@ -1,8 +1,7 @@
-"""Encodes consecutive games as one Parquet file, in memory. docs/dataset.md has the format."""
+"""Encodes consecutive games as one Parquet file, in memory. docs/formats.md has the format."""
 
 from __future__ import annotations
 
-import time
 from collections.abc import Callable, Sequence
 from itertools import chain
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -79,7 +78,6 @@ class ShardEncoder:
         self._waiting: list[Outcome] = []
         self._groups: list[pa.RecordBatch] = []
         self._totals = Totals()
-        self._began = time.perf_counter()
         self._sink = pa.BufferOutputStream()
         self._writer = pq.ParquetWriter(
             self._sink,
@@ -128,7 +126,6 @@ class ShardEncoder:
         self._writer.add_key_value_metadata({checksum.KEY: checksum.BLANK})
         self._writer.close()
         data = checksum.sealed(self._sink.getvalue().to_pybytes())
-        self._totals.seconds = time.perf_counter() - self._began
         return Shard(self.numbers, data, self._totals)
 
     def _convert(self) -> None:
@@ -154,7 +151,7 @@ class ShardEncoder:
         search: Sequence[pa.Array] = (),
     ) -> None:
         run, count = self._schedule, len(winners)
-        texts = _strings([run.rules.text(), *run.specs])
+        texts = _strings([run.rules.text(), *run.players])
         columns = [
             _array(np.arange(self._encoded, self._encoded + count, dtype=np.int64)),
             _array(np.full(count, run.seed, np.uint64)),

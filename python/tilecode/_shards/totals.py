@@ -22,7 +22,6 @@ class Totals:
     draws: int = 0
     forfeits: int = 0
     moves: int = 0
-    seconds: float = 0.0
     kept: int = 0
     """The games that the folder held already, which the other counts leave out."""
 

@@ -13,11 +13,10 @@ from tilecode._core import TilecodeError
 from tilecode._game.move import Move
 from tilecode._game.position import Position
 from tilecode._machine.search import Cancel
-from tilecode._players.lineup import Lineup
-from tilecode._players.players import describe_error, load_player, thinking_time
+from tilecode._players.entrant import Entrant
 from tilecode._table import limits
 from tilecode._table.refusals import RefusalError, Why
-from tilecode._text import printable
+from tilecode._text import describe_error, printable
 from tilecode._web.turns import Ticket, Turns
 
 T = TypeVar("T")
@@ -84,15 +83,15 @@ class Bot:
     """The PLAYER that the host named with --opponent. No request and no saved game can name one."""
 
     def __init__(self, spec: str) -> None:
-        self.name = printable(spec.strip())
+        self.name, self._entrant = printable(spec.strip()), Entrant.from_text(spec)
         # A silent engine is ended just before the page gives up, so that it can be asked again.
-        patience = limits.MOVE_SECONDS - _MARGIN_SECONDS - thinking_time(spec)
+        patience = limits.MOVE_SECONDS - _MARGIN_SECONDS - (self._entrant.seconds or 0)
         if patience < _MARGIN_SECONDS:
             raise TilecodeError(
                 f"an opponent may think for at most {limits.MOVE_SECONDS - 2 * _MARGIN_SECONDS} "
                 "seconds a move"
             )
-        self._player = load_player(spec, seed=secrets.randbits(32), timeout=patience)
+        self._player = self._entrant.load(seed=secrets.randbits(32), timeout=patience)
         self._turn = threading.Lock()  # A user's object may not expect to be called from two games.
         self._is_closed = False
         self._thinkers = Thinkers(THINKERS)  # It could not be made to wait for a turn.
@@ -123,6 +122,6 @@ class Bot:
             return
         self._is_closed = True
         # On a daemon, because a user's own `close` may hang.
-        thread = threading.Thread(target=Lineup().dismiss, args=(self._player,), daemon=True)
+        thread = threading.Thread(target=self._entrant.dismiss, args=(self._player,), daemon=True)
         thread.start()
         thread.join(CLOSE_SECONDS)

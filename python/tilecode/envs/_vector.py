@@ -19,8 +19,8 @@ from tilecode._game.move import Move
 from tilecode._game.pieces import Player
 from tilecode._game.rules import RulesLike
 from tilecode._machine.machine import Machine, choose_each
-from tilecode._players.players import BatchChooser, machine_of
-from tilecode._players.spec import Spec
+from tilecode._players.choosers import BatchChooser
+from tilecode._players.entrant import Entrant
 from tilecode.envs import _shared
 
 _Array = NDArray[Any]
@@ -235,9 +235,9 @@ def _to_opponent(opponent: str | BatchChooser) -> Machine | BatchChooser | None:
         if isinstance(opponent, type) or not callable(getattr(opponent, "choose_batch", None)):
             raise TypeError(f"{forms}, not {type(opponent).__name__}")
         return opponent
-    spec = Spec.from_text(opponent)
-    if spec.kind == "level" and spec.seconds is None:
-        return machine_of(spec)
-    if spec.kind != "random":
+    entrant = Entrant.from_text(opponent)
+    if entrant.searches_in_step:
+        return entrant.machine
+    if entrant.kind != "random":
         raise TilecodeError(f"{forms}, not {opponent!r}; Tilecode-v0 takes any PLAYER")
     return None

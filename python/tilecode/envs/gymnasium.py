@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from contextlib import ExitStack
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, SupportsIndex
 
 import numpy as np
@@ -11,9 +11,8 @@ from numpy.typing import NDArray
 from tilecode import Batch, Game, IllegalMoveError, Move, Player, Position, Rules, TilecodeError
 from tilecode._checks import instance
 from tilecode._extras import require
-from tilecode._players.lineup import Lineup
-from tilecode._players.players import load_player
-from tilecode._players.spec import Spec
+from tilecode._players.choosers import OneAtATime
+from tilecode._players.entrant import Entrant
 from tilecode.envs import _shared
 
 require("gymnasium", "gymnasium")
@@ -23,7 +22,7 @@ import gymnasium  # noqa: E402
 from tilecode.envs._vector import TilecodeBatchEnv  # noqa: E402
 
 if TYPE_CHECKING:
-    from tilecode._players.players import Chooser
+    from tilecode._players.choosers import Chooser
 
 __all__ = ["TilecodeBatchEnv", "TilecodeEnv"]
 
@@ -71,10 +70,8 @@ class TilecodeEnv(gymnasium.Env[_Observation, SupportsIndex]):
         self._opponent = opponent
         self._chooser: Chooser | None = None
         self._opponent_seed = 0
-        self._cleanup = ExitStack()
-        self._lineup = self._cleanup.enter_context(Lineup())
         if isinstance(opponent, str):
-            self._lineup.try_out(opponent)
+            self._entrant.try_out()
         elif isinstance(opponent, type) or not callable(getattr(opponent, "choose", None)):
             raise TypeError(
                 "opponent must be a PLAYER, or an object with choose(position), "
@@ -90,7 +87,7 @@ class TilecodeEnv(gymnasium.Env[_Observation, SupportsIndex]):
         self.seat = Player(drawn_seat) if self._fixed_seat is None else self._fixed_seat
         self.game = Game(self.game.start)
         if isinstance(self._opponent, str):
-            self._chooser = load_player(self._opponent, self._opponent_seed)
+            self._chooser = self._entrant.load(self._opponent_seed)
         else:
             self._chooser = self._opponent
         try:
@@ -128,22 +125,24 @@ class TilecodeEnv(gymnasium.Env[_Observation, SupportsIndex]):
     def close(self) -> None:
         """Close an opponent that was given as a PLAYER, such as an engine's process."""
         self._dismiss()
-        self._cleanup.close()
+        if isinstance(self._opponent, str):
+            self._entrant.close()
 
     def __getstate__(self) -> tuple[dict[str, Any], bool]:
         """An engine's process cannot be copied, so a copy starts its own."""
-        is_engine = (
-            isinstance(self._opponent, str) and Spec.from_text(self._opponent).kind == "engine"
-        )
+        attributes = {name: value for name, value in vars(self).items() if name != "_entrant"}
+        is_engine = isinstance(self._opponent, str) and self._entrant.kind == "engine"
         if is_engine and self._chooser is not None:
-            return vars(self) | {"_chooser": None}, True
-        return vars(self), False
+            return attributes | {"_chooser": None}, True
+        return attributes, False
 
     def __setstate__(self, state: tuple[dict[str, Any], bool]) -> None:
         attributes, needs_engine = state
-        vars(self).update(attributes)
+        vars(self).update({k: v for k, v in attributes.items() if k not in ("_cleanup", "_lineup")})
+        if isinstance(self._chooser, OneAtATime):
+            self._chooser = OneAtATime(self._chooser.player, self._opponent_seed)
         if needs_engine:
-            self._chooser = load_player(str(self._opponent), self._opponent_seed)
+            self._chooser = self._entrant.load(self._opponent_seed)
 
     def _play(self, chooser: Chooser, moves: list[Move], reached: Position) -> None:
         """Play the moves and the opponent's replies. If the opponent fails, play none."""
@@ -166,9 +165,13 @@ class TilecodeEnv(gymnasium.Env[_Observation, SupportsIndex]):
             "lead": position.points[self.seat] - position.points[self.seat.opponent],
         }
 
+    @cached_property
+    def _entrant(self) -> Entrant:
+        return Entrant.from_text(str(self._opponent))
+
     def _dismiss(self) -> None:
         if self._chooser is not None and isinstance(self._opponent, str):
-            self._lineup.dismiss(self._chooser)
+            self._entrant.dismiss(self._chooser)
         self._chooser = None
 
 

@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 import tilecode as tc
-from tilecode._players.players import load_player, thinking_time
+from tilecode._players.entrant import Entrant
 from tilecode._players.protocol import client
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="quotes and signals as POSIX does")
@@ -20,6 +20,10 @@ pytestmark = pytest.mark.skipif(os.name != "posix", reason="quotes and signals a
 START = tc.Position()
 FIRST = str(START.legal_moves()[0])
 BOT = shlex.join([sys.executable, "-S", str(Path(__file__).with_name("faulty_bot.py"))])
+
+
+def load_player(text, seed=0, **options):
+    return Entrant.from_text(text).load(seed, **options)
 
 
 @pytest.fixture(autouse=True)
@@ -46,7 +50,10 @@ def test_the_engine_plays_as_the_machine_does():
 
 
 def test_what_a_bot_is_asked():
-    assert (thinking_time("engine@0.5:absent"), thinking_time("engine:absent")) == (0.5, 0)
+    assert [Entrant.from_text(f"{kind}:x").seconds for kind in ("engine@.5", "engine")] == [
+        0.5,
+        None,
+    ]
     with closing(load_player(f"Engine@0.5:{BOT}", 2**63 + 9)) as player:
         assert player.choose(START) == FIRST
     assert json.loads(Path("request").read_text()) == {
@@ -116,7 +123,7 @@ OWNER = """
 import os, signal, sys, threading, time
 from pathlib import Path
 import tilecode as tc
-from tilecode._players.players import load_player
+from tilecode._players.entrant import Entrant
 
 def end():
     while "choose" not in Path("request").read_text():
@@ -124,7 +131,7 @@ def end():
     {ending}
 
 signal.signal(signal.SIGINT, signal.default_int_handler)
-player = load_player(sys.argv[1])
+player = Entrant.from_text(sys.argv[1]).load()
 threading.Thread(target=end).start()
 player.choose(tc.Position())
 """

@@ -3,19 +3,21 @@
 from __future__ import annotations
 
 import math
-from array import array
 from collections.abc import Iterator
-from dataclasses import asdict
+from dataclasses import asdict, astuple
 from html import escape
 from typing import TYPE_CHECKING, Any
 
 from tilecode._arena import plots
+from tilecode._arena.matches.schedule import RoundRobin
 from tilecode._arena.matches.scores import Hypothesis, Scoreboard, Standing
 from tilecode._arena.ratings import Estimate, Sprt
 from tilecode._game.game import Game
 from tilecode._game.narrate import counted
 from tilecode._game.pieces import PLAYERS, Player
 from tilecode._game.rules import Rules
+from tilecode._legacy.results import match_state
+from tilecode._players.fixture import Forfeit, Played
 from tilecode._text import html_table, printable, text_table
 
 if TYPE_CHECKING:
@@ -36,9 +38,11 @@ class Match:
     games: int
     """How many were played."""
     pairs: int
-    """The distinct whole pairs, which alone count in the standings."""
+    """The distinct whole pairs, on which the intervals rest."""
     repeats: int
-    """The pairs in which two players made the very moves of an earlier pair of theirs."""
+    """The pairs in which two players made the very moves of an earlier pair of theirs.
+
+    They count in the scores like any other."""
     players: dict[str, Standing]
     """Each player against all the others."""
     pairings: dict[tuple[str, str], Standing]
@@ -59,7 +63,7 @@ class Match:
         """The games, in order of number."""
         for played in self._board.games:
             fixture = self._board.schedule.fixture(played.number)
-            game = fixture.begin(array("h", played.actions)[len(fixture.opening) :])
+            game = fixture.begin(played.moves[len(fixture.opening) :])
             if played.forfeit:
                 played.forfeit.end(game)
             yield game
@@ -85,7 +89,7 @@ class Match:
             "forfeits": [
                 {
                     "game": game.number,
-                    "player": board.schedule.fixture(game.number).names[game.forfeit.seat],
+                    "player": board.schedule.fixture(game.number).tags[game.forfeit.seat.name],
                     "seat": game.forfeit.seat.name,
                     "reason": game.forfeit.reason,
                 }
@@ -118,6 +122,32 @@ class Match:
         picture = plots.as_html(self.plot, "Each player's score") if self.pairs else ""
         return "".join(parts) + picture
 
+    def __getstate__(self) -> dict[str, Any]:
+        board, schedule = self._board, self._board.schedule
+        return {
+            "schedule": tuple(vars(schedule).values()),
+            "sprt": board.sprt and astuple(board.sprt),
+            "games": [(*game[:3], game.forfeit and tuple(game.forfeit)) for game in board.games],
+            "seconds": self.seconds,
+            "interrupted": self.interrupted,
+        }
+
+    def __setstate__(self, state: Any) -> None:
+        state = match_state(state)
+        board = Scoreboard(RoundRobin(*state["schedule"]), state["sprt"] and Sprt(*state["sprt"]))
+        for number, actions, winner, forfeit in state["games"]:
+            board.add(Played(number, actions, winner, forfeit and Forfeit(*forfeit)))
+        self._take(board, state["seconds"], state["interrupted"])
+
+    def _take(self, board: Scoreboard, seconds: float, interrupted: bool) -> None:
+        schedule, self._board = board.schedule, board
+        self.names, self.rules, self.seed = schedule.names, schedule.rules, schedule.seed
+        self.own_picks, self.seconds, self.interrupted = schedule.own_picks, seconds, interrupted
+        self.games, self.repeats = len(board.games), board.repeats
+        self.pairs = len(board.pairs) - board.repeats
+        self.players, self.pairings, self.seats = board.standings()
+        self.llr, self.verdict = board.llr, board.verdict
+
     def _ranked(self) -> list[tuple[str, Standing]]:
         return sorted(self.players.items(), key=lambda item: -item[1].overall.score)
 
@@ -140,28 +170,25 @@ class Match:
     def _remarks(self) -> Iterator[str]:
         if self.repeats:
             yield (
-                f"{counted(self.repeats, 'pair')} repeated an earlier pair move for move, and did "
-                "not count. Without --own-picks, each pair is dealt a new CODE."
+                f"{counted(self.repeats, 'pair')} repeated an earlier pair move for move. Repeats "
+                "count in the scores, but the intervals are those of the distinct pairs alone. "
+                "Without --own-picks, each pair is dealt a new CODE."
             )
         if (sprt := self._board.sprt) and self.pairs:
             lead = f"the lead of {printable(self.names[0])} is nearer"
             low, high = f"{sprt.elo0:g}", f"{sprt.elo1:g}"
+            repeat = self._board.repeats_too_often
             verdicts = {
                 "H0": f"H0 accepted: {lead} {low} Elo than {high}",
                 "H1": f"H1 accepted: {lead} {high} Elo than {low}",
-                None: "no verdict" + ": the players repeat their games" * self._board.is_decided,
+                None: "no verdict" + ": the players repeat their games" * repeat,
             }
             yield f"SPRT: {llr_text(sprt, self.llr)}, {verdicts[self.verdict]}."
 
 
 def result_of(board: Scoreboard, seconds: float, interrupted: bool) -> Match:
-    result, schedule = Match(), board.schedule
-    result._board, result.seconds, result.interrupted = board, seconds, interrupted
-    result.names, result.rules = schedule.names, schedule.rules
-    result.seed, result.own_picks = schedule.seed, schedule.own_picks
-    result.games, result.pairs, result.repeats = len(board.games), len(board.pairs), board.repeats
-    result.players, result.pairings, result.seats = board.standings()
-    result.llr, result.verdict = board.llr, board.verdict
+    result = Match()
+    result._take(board, seconds, interrupted)
     return result
 
 

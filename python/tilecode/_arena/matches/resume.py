@@ -1,108 +1,148 @@
-"""Reads back the record file of a stopped match, and puts it in order."""
+"""The record file of a match that is resumed: it is checked, added to and put in order."""
 
 from __future__ import annotations
 
-import os
-from pathlib import Path
+from collections.abc import Iterator
+from dataclasses import replace
 
 from tilecode import _core
-from tilecode._arena.matches.schedule import RoundRobin
-from tilecode._arena.matches.scores import Played
+from tilecode._arena.arena import Arena
+from tilecode._arena.matches.passages import Passage, passages_of
+from tilecode._arena.matches.schedule import DIGEST_TAGS, RoundRobin
+from tilecode._arena.recognise import Recogniser
 from tilecode._core import TilecodeError
-from tilecode._formats.files import write_whole
-from tilecode._formats.output import encoded
-from tilecode._formats.read import read_games
+from tilecode._formats.output import RecordFile, joined
 from tilecode._game.game import Game
-from tilecode._players.fixture import Forfeit
+from tilecode._players.fixture import Forfeit, Played
+from tilecode._players.identity import Identity
+from tilecode._runs.store import Store
 
-_FIRST_TAG = b'[Format "'
 
+class MatchFile(RecordFile):
+    """It is not touched until there is a new game for it, and a user's notes in it are kept."""
 
-class StoppedMatch:
-    """The games in a file, if it exists. Raises TilecodeError unless they are of this match."""
+    def __init__(self, store: Store, arena: Arena, schedule: RoundRobin) -> None:
+        super().__init__(store.path, store.write, self._whole_games())
+        self._store, self._arena, self._schedule = store, arena, schedule
+        self._recogniser = Recogniser(arena)
+        self._stored: dict[int, Identity] = {}  # By each player's place.
+        self._whole = 0  # How many passages are whole games. One that was cut short may follow.
+        self._notes = ""  # Of that one.
+        self._latest, self._is_in_order = -1, True
 
-    def __init__(self, path: str | os.PathLike[str], schedule: RoundRobin) -> None:
-        self._path, self._schedule = Path(path), schedule
-        self.games: dict[int, Played] = {}
-        self._records: dict[int, str] = {}
-        self._data = self._path.read_bytes() if self._path.exists() else b""
-        if not self._data:
+    def read(self, length: int) -> tuple[RoundRobin, list[Played]]:
+        """The schedule to go on with, and the games in order of number.
+
+        Raises TilecodeError unless they are of this match.
+        """
+        games: dict[int, Played] = {}
+        passages = passages_of(self._store.path) if self._store.path.is_file() else iter(())
+        following = next(passages, None)
+        while passage := following:
+            # The tags come first, so that a large file of another match is refused at once.
+            if isinstance(read := passage.game, Game):
+                self._check_tags(read.tags, read.start.rules.text(), bool(read.moves))
+            following = next(passages, None)
+            if game := self._played(passage, is_last=following is None):
+                if games.setdefault(game.number, game) != game:
+                    raise self._other(f"two different games numbered {game.number}")
+                self._note_number(game.number)
+                self._whole += 1
+        held, players = [games[number] for number in sorted(games)], self._schedule.players
+        if held:
+            stored = {players[place]: identity for place, identity in self._stored.items()}
+            lengths = (held[-1].number + 1, length)
+            self._recogniser.replay(self._store, stored, self._schedule, held, lengths)
+        digests = (
+            self._stored.get(place, Identity(name)).digest or self._arena.identities[name].digest
+            for place, name in enumerate(players)
+        )
+        return replace(self._schedule, digests=tuple(digests)), held
+
+    def add(self, number: int, record: str) -> None:
+        record, self._notes = self._notes + record, ""
+        super().add(number, record)
+        self._note_number(number)
+
+    def __exit__(self, *raised: object) -> None:
+        """The games that filled gaps are at its end, so it is put in order."""
+        super().__exit__()
+        if self._is_in_order or raised[0]:
             return
-        try:
-            for game in read_games(self._path):
-                if not self._take(game):
-                    raise TilecodeError(f"{self._path} holds a game that is not finished")
-        except _OtherMatchError:
-            raise
-        except TilecodeError:
-            if not self._is_cut_in_last_game():
-                raise
+        passages = list(passages_of(self._store.path))
+        heading, first = passages[0].lines[: passages[0].start], passages[0]
+        passages[0] = first._replace(lines=first.lines[first.start :])
+        cut = [] if self._file or len(passages) == self._whole else [passages.pop().text]
+        passages.sort(
+            key=lambda each: _number(each.game.tags) if isinstance(each.game, Game) else 0
+        )
+        texts = list(dict.fromkeys(each.text for each in passages))
+        texts[0] = "\n".join([*heading, texts[0]])
+        self._store.write(joined(texts + cut))
 
-    @property
-    def is_in_order(self) -> bool:
-        """Whether it holds games 0, 1, 2 and so on, so that the rest need only be appended."""
-        return list(self.games) == list(range(len(self.games)))
+    def _note_number(self, number: int) -> None:
+        self._latest, self._is_in_order = number, self._is_in_order and number > self._latest
 
-    def tidy(self) -> None:
-        """Leave the file with whole games only, in order, as an unbroken match writes them."""
-        data = self._joined(sorted(self._records))
-        if data != self._data:
-            write_whole(self._path, data)
+    def _whole_games(self) -> Iterator[str]:
+        for count, passage in enumerate(passages_of(self._store.path) if self._whole else ()):
+            if count < self._whole:
+                yield passage.text
 
-    def _joined(self, numbers: list[int]) -> bytes:
-        return b"".join(encoded(self._records[k], k == numbers[0]) for k in numbers)
-
-    def _is_cut_in_last_game(self) -> bool:
-        """As a kill or a power cut leaves it: our own bytes, then the start of one more record."""
-        whole = self._joined(list(self._records))
-        rest = self._data[len(whole) :].rstrip(b"\0").removeprefix(b"\n")
-        starts_a_record = _FIRST_TAG.startswith(rest[: len(_FIRST_TAG)])
-        return self._data.startswith(whole) and starts_a_record and b"\n" + _FIRST_TAG not in rest
-
-    def _take(self, game: Game) -> bool:
-        """False if the game is not whole."""
-        if not game.is_over:
-            return False
-        tag = game.tags.get("Game", "")
-        if not (tag.isascii() and tag.isdigit() and len(tag) < 20):
-            raise _OtherMatchError(
-                f"{self._path} holds a game with no number, so no match wrote it"
-            )
-        number, actions = int(tag), tuple(move.action for move in game.moves)
-        # A forfeit's tags end the game wherever its moves are cut.
-        is_short = len(actions) < len(self._schedule.fixture(number).opening)
-        if is_short and self._is_cut_in_last_game():
-            return False
-        if difference := self._difference(number, game, actions):
-            raise _OtherMatchError(
-                f"{self._path} is from another match: game {number} has {difference}. Use the same "
-                "players and options, or another file"
-            )
-        forfeit = None
-        if game.termination and game.winner is not None:
-            forfeit = Forfeit(game.winner.opponent, game.tags.get("Reason", game.termination))
-        played = Played.of(number, actions, game.winner, forfeit)
-        if self.games.setdefault(number, played) != played:
-            raise _OtherMatchError(f"{self._path} holds two different games numbered {number}")
-        self._records[number] = game.record()
-        return True
-
-    def _difference(self, number: int, game: Game, actions: tuple[int, ...]) -> str | None:
-        schedule = self._schedule
-        for name, ours in schedule.fixture(number).tags.items():
-            if (theirs := game.tags.get(name)) != ours:
-                return f"{name} {theirs}, not {ours}"
-        if game.start.rules != schedule.rules:
-            return f'the rules "{game.start.rules.text()}", not "{schedule.rules.text()}"'
-        was_dealt = actions[: _core.PICKS] == schedule.dealt(number)
-        if was_dealt == schedule.own_picks:
-            return (
-                "a dealt CODE, not --own-picks"
-                if was_dealt
-                else "a CODE that this match does not deal"
-            )
+    def _played(self, passage: Passage, is_last: bool) -> Played | None:
+        """None for a last game that was cut short, as a kill or a power cut leaves it."""
+        game, schedule = passage.game, self._schedule
+        if isinstance(game, Game) and _is_whole(game, is_last):
+            number, actions = _number(game.tags), tuple(move.action for move in game.moves)
+            was_dealt = actions[: _core.PICKS] == schedule.dealt(number)
+            if was_dealt == schedule.own_picks:
+                found = "a dealt CODE, not --own-picks" if was_dealt else "a CODE that is not dealt"
+                raise self._store.refusal(f"game {number} has {found}")
+            forfeit = None
+            if game.termination and game.winner is not None:
+                forfeit = Forfeit(game.winner.opponent, game.tags.get("Reason", game.termination))
+            return Played.of(number, actions, game.winner, forfeit)
+        tags, has_moves = passage.tags, any("@" in line for line in passage.lines[passage.start :])
+        if not (is_last and passage.begins_one_record) or (has_moves and "Game" not in tags):
+            raise game if isinstance(game, TilecodeError) else self._other("an unfinished game")
+        if "Result" in tags:
+            self._check_tags(tags, tags.get("Rules", ""), is_past_its_tags=True)
+        self._notes = "".join(f"{line}\n" for line in passage.notes()).lstrip("\n")
         return None
 
+    def _check_tags(self, tags: dict[str, str], rules: str, is_past_its_tags: bool) -> None:
+        schedule = self._schedule
+        if (number := _number(tags)) < 0:
+            if is_past_its_tags:
+                raise self._other("a game with no number")
+            return
+        self._store.require_same(
+            {"Seed": tags.get("Seed"), "the rules": f'"{rules}"'},
+            {"Seed": str(schedule.seed), "the rules": f'"{schedule.rules.text()}"'},
+            f"game {number} has ",
+        )
+        for seat, tag, place in zip("AB", DIGEST_TAGS, schedule.seated(number), strict=True):
+            name, shown = schedule.players[place], tags.get(seat, "nobody")
+            stored = Identity(name if shown == schedule.names[place] else shown, tags.get(tag, ""))
+            if stored != self._stored.get(place):
+                if change := self._recogniser.change(stored, name):
+                    raise self._store.refusal(f"in game {number}, {seat} {change}")
+                # Where only some games have a digest, those that lack one were checked before.
+                if stored.digest or place not in self._stored:
+                    self._stored[place] = stored
 
-class _OtherMatchError(TilecodeError):
-    pass
+    def _other(self, found: str) -> TilecodeError:
+        return TilecodeError(f"{self._store.path} holds {found}, so this match cannot go on in it")
+
+
+def _number(tags: dict[str, str]) -> int:
+    """-1 if the game has none."""
+    tag = tags.get("Game", "")
+    return int(tag) if tag.isascii() and tag.isdigit() and len(tag) < 20 else -1
+
+
+def _is_whole(game: Game, is_last: bool) -> bool:
+    """A forfeit's tags end the game wherever its moves are cut, and only PlyCount shows that."""
+    if not game.termination:
+        return game.is_over and _number(game.tags) >= 0
+    count = game.tags.get("PlyCount")
+    return _number(game.tags) >= 0 and (count == str(len(game.moves)) if count else not is_last)

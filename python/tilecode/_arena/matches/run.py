@@ -4,30 +4,30 @@ from __future__ import annotations
 
 import heapq
 import os
-import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from itertools import islice
+from operator import attrgetter
 
 from tilecode._arena import BATCH_SIZE, MATCH_GAMES, SPRT_GAMES
+from tilecode._arena.arena import Arena
 from tilecode._arena.backlog import missing
-from tilecode._arena.interrupts import StopSignals
 from tilecode._arena.matches.result import Match, llr_text, result_of
-from tilecode._arena.matches.resume import StoppedMatch
+from tilecode._arena.matches.resume import MatchFile
 from tilecode._arena.matches.schedule import RoundRobin
-from tilecode._arena.matches.scores import Played, Scoreboard
-from tilecode._arena.pool import Pool, worker_count
-from tilecode._arena.progress import Progress, progress_for
+from tilecode._arena.matches.scores import Scoreboard
 from tilecode._arena.ratings import Sprt
-from tilecode._arena.service import Run
+from tilecode._arena.referee import Referee
 from tilecode._checks import MAX_SEED, instance, whole_number
 from tilecode._core import TilecodeError
-from tilecode._formats.output import STANDARD_OUTPUT, RecordFile, Records, open_records
+from tilecode._formats.output import STANDARD_OUTPUT, Records
 from tilecode._game.bulk import MAX_GAMES
 from tilecode._game.rules import RulesLike, to_rules
 from tilecode._players import DEFAULT_TIMEOUT
 from tilecode._players.entrant import PlayerLike, enter
-from tilecode._players.fixture import Outcome
+from tilecode._players.fixture import Outcome, Played
+from tilecode._runs.run import Run
+from tilecode._runs.store import Store
 
 MAX_PLAYERS = 100
 
@@ -44,6 +44,7 @@ def match(
     resume: bool = False,
     overwrite: bool = False,
     workers: int | None = None,
+    cluster: str | None = None,
     timeout: float = DEFAULT_TIMEOUT,
     batch_size: int = BATCH_SIZE,
     progress: bool = True,
@@ -69,69 +70,53 @@ def match(
         games = SPRT_GAMES if test else MATCH_GAMES
     entrants = enter(given)
     schedule = RoundRobin(
-        tuple(entrant.spec for entrant in entrants),
+        tuple(entrant.name for entrant in entrants),
         whole_number("seed", seed, 0, MAX_SEED),
         to_rules(rules),
         instance("own_picks", own_picks, bool),
     )
     length = schedule.length(whole_number("games", games, 1, MAX_GAMES))
-    run = Run.checked(schedule, entrants, length, timeout, batch_size)
-    workers = worker_count(workers)
-    stopped = StoppedMatch(out, schedule) if resume and out is not None else None
-    held = [game for _, game in sorted(stopped.games.items())] if stopped else []
-
-    def open_file() -> Records | None:
-        if stopped and out is not None:
-            stopped.tidy()
-            return RecordFile(out, "ab")
-        return None if out is None else open_records(out, overwrite, stop)
-
-    board, began = Scoreboard(schedule, test), time.perf_counter()
-    with progress_for(progress, length) as bar, StopSignals() as stop:
-        _play(run, board, held, open_file, workers, stop, bar)
-        if stopped and out is not None and not stopped.is_in_order:
-            StoppedMatch(out, schedule).tidy()  # The games that filled its gaps are at its end.
-    result = result_of(board, time.perf_counter() - began, stop())
-    stop.check(result)
+    referee = Referee(entrants, timeout, batch_size)
+    with Run(length, workers, cluster, progress) as run:
+        arena = Arena(run, referee, length, keeps_identities=out is not None)
+        records: Records | None = None
+        held: list[Played] = []
+        if out is not None and resume:
+            stored = MatchFile(run.enter_context(Store(out, "file", "match")), arena, schedule)
+            schedule, held = stored.read(length)
+            records = run.enter_context(stored)
+        elif out is not None:
+            records = run.records(out, "match", overwrite)
+            digests = (arena.identities[name].digest for name in schedule.players)
+            schedule = replace(schedule, digests=tuple(digests))
+        board = Scoreboard(schedule, test)
+        _play(arena, board, [game for game in held if game.number < length], length, records)
+    result = result_of(board, run.seconds, run.stop())
+    run.stop.check(result)
     return result
 
 
 def _play(
-    run: Run,
-    board: Scoreboard,
-    held: list[Played],
-    open_file: Callable[[], Records | None],
-    workers: int,
-    stop: Callable[[], bool],
-    progress: Progress,
+    arena: Arena, board: Scoreboard, held: list[Played], length: int, records: Records | None
 ) -> None:
     """Games count in order of number, so neither workers nor stops change where an SPRT ends."""
-    held = [game for game in held if game.number < run.games]
-    gaps = missing((range(game.number, game.number + 1) for game in held), run.games)
+    gaps = missing((range(game.number, game.number + 1) for game in held), length)
     unbroken = gaps[0].start if gaps else len(held)
-    progress.resume(len(held))
+    arena.run.progress.resume(len(held))
     for game in held[:unbroken]:
         board.add(game)
         if board.is_decided:
             return
-    if not gaps:
-        return
-    with ExitStack() as stack:
-        count = min(workers, run.games - len(held))
-        pool = stack.enter_context(Pool(run, count, stop, progress.say))
-        if file := None if stop() else open_file():
-            stack.enter_context(file)
-        merged: Iterator[Played | Outcome] = heapq.merge(
-            held[unbroken:], pool.outcomes(gaps), key=lambda game: game.number
-        )
-        for each in merged:
-            if isinstance(each, Played):
-                board.add(each)
-            else:
-                if file:
-                    file.add(each.number, each.record)
-                board.add(Played.of(each.number, each.actions, each.winner, each.forfeit))
-                progress.note(llr_text(board.sprt, board.llr) if board.sprt else "")
-                progress.played(each)
-            if board.is_decided:
-                return
+    merged: Iterable[Played | Outcome] = heapq.merge(
+        held[unbroken:], arena.play(board.schedule, gaps, length), key=attrgetter("number")
+    )
+    for each in merged:
+        if isinstance(each, Outcome):
+            if records:
+                records.add(each.number, each.record)
+            each = Played.of(each.number, each.actions, each.winner, each.forfeit)
+        board.add(each)
+        if board.sprt:
+            arena.run.progress.note(llr_text(board.sprt, board.llr))
+        if board.is_decided:
+            return

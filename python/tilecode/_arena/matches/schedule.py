@@ -3,37 +3,37 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from itertools import combinations
 
 from tilecode._game.position import Position
 from tilecode._game.rules import Rules
-from tilecode._players.fixture import Fixture
-from tilecode._players.players import RandomChooser, derive_seed
+from tilecode._players.choosers import RandomChooser, derive_seed
+from tilecode._players.fixture import Fixture, game_tags
+
+DIGEST_TAGS = ("ADigest", "BDigest")
 
 
 @dataclass(frozen=True)
 class RoundRobin:
     """Games 2p and 2p + 1 are pair p. In each round, every pairing plays one pair on one CODE."""
 
-    specs: tuple[str, ...]
+    players: tuple[str, ...]
+    """As `Entrant` names them."""
     seed: int
     rules: Rules
     own_picks: bool
+    digests: tuple[str, ...] = ()
+    """Of the players, if the games are to be stored."""
 
-    @cached_property
+    @property
     def names(self) -> tuple[str, ...]:
         """The players, numbered where one is entered more than once."""
-        return tuple(
-            f"{spec} ({self.specs[: index + 1].count(spec)})"
-            if self.specs.count(spec) > 1
-            else spec
-            for index, spec in enumerate(self.specs)
-        )
+        return _numbered(self.players)
 
-    @cached_property
+    @property
     def pairings(self) -> list[tuple[int, int]]:
-        return list(combinations(range(len(self.specs)), 2))
+        return _pairings(len(self.players))
 
     def length(self, games: int) -> int:
         """The games in all, when each two players meet this often in whole pairs."""
@@ -47,11 +47,32 @@ class RoundRobin:
         """The picks of a game's round, which are not used if the players make their own."""
         return _opening(self.rules, self.seed, self.place(number)[0])
 
+    def seated(self, number: int) -> tuple[int, ...]:
+        """The places of a game's players, A's first."""
+        return self.pairings[self.place(number)[1]][:: -1 if number % 2 else 1]
+
     def fixture(self, number: int) -> Fixture:
-        a, b = self.pairings[self.place(number)[1]][:: -1 if number % 2 else 1]
-        specs, names = (self.specs[a], self.specs[b]), (self.names[a], self.names[b])
+        (a, b), names = self.seated(number), self.names
+        tags = game_tags((names[a], names[b]), self.seed, number)
+        for tag, place in zip(DIGEST_TAGS, (a, b), strict=True):
+            if self.digests and self.digests[place]:
+                tags[tag] = self.digests[place]
         opening = () if self.own_picks else self.dealt(number)
-        return Fixture(number, self.seed, self.rules, specs, names, opening)
+        players = (self.players[a], self.players[b])
+        return Fixture(number, self.seed, self.rules, players, tags, opening)
+
+
+@lru_cache(maxsize=4)
+def _numbered(players: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(
+        f"{name} ({players[: place + 1].count(name)})" if players.count(name) > 1 else name
+        for place, name in enumerate(players)
+    )
+
+
+@lru_cache(maxsize=4)
+def _pairings(players: int) -> list[tuple[int, int]]:
+    return list(combinations(range(players), 2))
 
 
 @lru_cache(maxsize=256)

@@ -8,10 +8,8 @@ from html import escape
 from typing import Any
 
 from tilecode._checks import instance
-from tilecode._players.fixture import Forfeit, Outcome
-from tilecode._text import aside, name_game, printable
+from tilecode._text import aside, printable
 
-_FORFEITS_SHOWN = 10
 _LOG_SECONDS = 30  # Between lines in a log, where a bar cannot be redrawn.
 _NOTEBOOK_SECONDS = 0.25
 
@@ -21,7 +19,7 @@ class Progress:
 
     def __init__(self, total: int | None = None, unit: str = "games") -> None:
         self._total, self._unit, self._note = total, unit, ""
-        self._resumed = self._done = self._forfeits = 0
+        self._resumed = self._done = 0
         self._began = self._drawn_at = time.perf_counter()
 
     def __enter__(self) -> Progress:
@@ -29,11 +27,6 @@ class Progress:
 
     def __exit__(self, *_: object) -> None:
         pass
-
-    def played(self, outcome: Outcome) -> None:
-        self.advance(1)
-        if outcome.forfeit:
-            self.forfeit(outcome.number, outcome.names, outcome.forfeit)
 
     def resume(self, count: int) -> None:
         """This many more were done before the run began."""
@@ -47,14 +40,6 @@ class Progress:
     def note(self, text: str) -> None:
         """Show this at the end of the bar."""
         self._note = text
-
-    def forfeit(self, number: int, names: tuple[str, str], forfeit: Forfeit) -> None:
-        self._forfeits += 1
-        seat, reason = forfeit
-        if self._forfeits <= _FORFEITS_SHOWN:
-            self.say(f"{name_game(number)}: {names[seat]} forfeits as {seat}: {reason}")
-        elif self._forfeits == _FORFEITS_SHOWN + 1:
-            self.say("further forfeits are counted, but not shown")
 
     def say(self, text: str) -> None:
         aside(printable(text))

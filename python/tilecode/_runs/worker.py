@@ -17,20 +17,23 @@ import uuid
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, suppress
 from queue import Empty, SimpleQueue
-from typing import IO, Any, NoReturn
+from typing import IO, Any
 
 from tilecode._core import TilecodeError
 from tilecode._players.process import Child
 
-TICK = 0.1
-"""Seconds between looks at whether a run should stop, and at its workers."""
-
-_LOG_BYTES = 4096
 _PROGRAM = (
-    "import sys; sys.path[:] = sys.argv[2:]; from tilecode._arena.worker import serve; serve()"
+    "import sys; sys.path[:] = sys.argv[3:]; from tilecode._runs.worker import serve; serve()"
 )
 _GREETING = b"tilecode worker\n"  # Whatever is printed before this is no message.
-_THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
+# Workers share the computer, so no library in one may take every core, or most of a GPU's memory.
+_ENVIRONMENT = {
+    "OMP_NUM_THREADS": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+    "MKL_NUM_THREADS": "1",
+    "XLA_PYTHON_CLIENT_PREALLOCATE": "false",
+}
+_serving: int | None = None  # The id of this process, if it is a worker.
 
 
 class Inbox:
@@ -39,7 +42,7 @@ class Inbox:
     def __init__(self) -> None:
         self.queue: SimpleQueue[tuple[Worker, Any]] = SimpleQueue()
 
-    def messages(self, timeout: float = TICK) -> Iterator[tuple[Worker, Any]]:
+    def messages(self, timeout: float) -> Iterator[tuple[Worker, Any]]:
         """Those that are waiting, or else the first to come in this time."""
         with suppress(Empty):
             yield self.queue.get(timeout=timeout)
@@ -50,11 +53,11 @@ class Inbox:
 class Worker:
     """A process that calls `service`, which must be picklable, with its Link."""
 
-    def __init__(self, service: Callable[[Link], None], inbox: Inbox) -> None:
+    def __init__(self, service: Callable[[Link], None], inbox: Inbox, log_size: int = 1) -> None:
         self._outbox: SimpleQueue[bytes] = SimpleQueue()
         self.send(service)
         try:
-            self._start()
+            self._start(8 * log_size)
         except OSError as error:
             raise TilecodeError(
                 f"cannot start a worker: {error.strerror}; ask for fewer with --workers"
@@ -63,20 +66,21 @@ class Worker:
         self._reader.start()
         threading.Thread(target=self._write, daemon=True).start()
 
-    def _start(self) -> None:
-        options: dict[str, Any] = {"env": dict.fromkeys(_THREAD_LIMITS, "1") | dict(os.environ)}
+    def _start(self, log_bytes: int) -> None:
+        options: dict[str, Any] = {"env": _ENVIRONMENT | dict(os.environ)}
         with ExitStack() as stack:
             if sys.platform == "win32":
                 name = f"tilecode-{uuid.uuid4().hex}"
             else:
                 file = stack.enter_context(tempfile.TemporaryFile())
-                file.write(bytes(_LOG_BYTES))
+                file.write(bytes(log_bytes))
                 file.flush()
                 name, options["pass_fds"] = str(file.fileno()), [file.fileno()]
-            self.log = _shared_log(name)
+            self.log = _shared_log(name, log_bytes)
             """Whole numbers that the worker writes, which can be read even after it has died."""
             self.child = Child(
-                [sys.executable, "-c", _PROGRAM, name, *map(str, sys.path)], **options
+                [sys.executable, "-c", _PROGRAM, name, str(log_bytes), *map(str, sys.path)],
+                **options,
             )
 
     def send(self, message: object) -> None:
@@ -120,7 +124,6 @@ class Link:
 
     def __init__(self, log: memoryview) -> None:
         self.log = log
-        self._pid = os.getpid()
         # The pipes move out of the reach of what a player reads, prints or starts.
         self._input: IO[bytes] = os.fdopen(os.dup(0), "rb")
         self._output: IO[bytes] = os.fdopen(os.dup(1), "wb")
@@ -140,7 +143,7 @@ class Link:
             return None
 
     def send(self, message: object) -> None:
-        self.exit_if_forked()
+        exit_if_forked()
         data = pickle.dumps(message)
         try:
             self._output.write(data)
@@ -148,33 +151,33 @@ class Link:
         except OSError:  # The parent has gone. Windows says EINVAL, not EPIPE.
             os._exit(1)
 
-    def exit_if_forked(self) -> None:
-        """End a copy that a player forked, which must not go on as a second worker."""
-        if os.getpid() != self._pid:
-            _exit_as(sys.exc_info()[1])
-
     def close(self) -> None:
         for pipe in (self._input, self._output):
             os.dup2(self._null, pipe.fileno(), inheritable=False)
 
 
-def _exit_as(error: BaseException | None) -> NoReturn:
-    status = (error.code or 0) if isinstance(error, SystemExit) else int(error is not None)
-    os._exit(status if isinstance(status, int) else 1)
+def exit_if_forked() -> None:
+    """End a copy of a worker that a player forked, which must not go on as a second worker."""
+    if _serving and os.getpid() != _serving:
+        error = sys.exc_info()[1]
+        status = (error.code or 0) if isinstance(error, SystemExit) else int(error is not None)
+        os._exit(status if isinstance(status, int) else 1)
 
 
-def _shared_log(name: str) -> memoryview:
+def _shared_log(name: str, size: int) -> memoryview:
     if sys.platform == "win32":
-        memory = mmap.mmap(-1, _LOG_BYTES, tagname=name)
+        memory = mmap.mmap(-1, size, tagname=name)
     else:
-        memory = mmap.mmap(int(name), _LOG_BYTES)
+        memory = mmap.mmap(int(name), size)
     return memoryview(memory).cast("q")
 
 
 def serve() -> None:
     """What a worker process runs."""
+    global _serving
+    _serving = os.getpid()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    link = Link(_shared_log(sys.argv[1]))
+    link = Link(_shared_log(sys.argv[1], int(sys.argv[2])))
     del sys.argv[1:]
     if service := link.receive():
         service(link)
