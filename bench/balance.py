@@ -90,24 +90,6 @@ def calibration(games: list[Played]) -> Iterator[str]:
     gap = 100 * np.abs(means[0] - means[1]).max()
     verdict = "met" if gap <= 5 else "MISSED"
     yield f"\nIn {len(games)} games the widest gap is {gap:.1f} points (at most 5: {verdict})."
-    slope, bias = correction(games)
-    yield f"The likeliest correction has a slope of {slope:.2f} and a bias of {bias:+.2f}."
-
-
-def correction(games: list[Played]) -> list[float]:
-    """A logistic regression of A's score on the forecast's logit and the share of the game left."""
-    rows = [
-        (np.log(chance / (1 - chance)), 1 - index / len(game.chances), game.score)
-        for game in games
-        for index, chance in enumerate(game.chances)
-        if 0 < chance < 1
-    ]
-    terms, scores, fitted = np.array(rows)[:, :2], np.array(rows)[:, 2], np.zeros(2)
-    for _ in range(12):  # Newton's method.
-        chances = 1 / (1 + np.exp(-terms @ fitted))
-        curvature = (terms.T * chances * (1 - chances)) @ terms
-        fitted += np.linalg.solve(curvature, terms.T @ (scores - chances))
-    return [float(each) for each in fitted]
 
 
 def main() -> None:

@@ -19,7 +19,7 @@ from importlib.metadata import version
 from hardware import describe
 
 import tilecode as tc
-from tilecode._machine.evaluator import Effort, Evaluator
+from tilecode._machine.evaluator import Breadth, Evaluator
 from tilecode._machine.weights import shipped
 
 try:
@@ -89,7 +89,7 @@ def mid_game(level: int | None) -> list[tc.Position]:
 def children(positions: list[tc.Position]) -> Work:
     """The search's own call: play and evaluate every child, and hand the best to Python."""
     rank = Evaluator(shipped().networks).rank
-    return lambda seed: sum(each[2] for each in rank([(p, seed, Effort()) for p in positions]))
+    return lambda seed: sum(each[2] for each in rank([(p, seed, Breadth()) for p in positions]))
 
 
 def rate(work: Work, seed: int, cores: int) -> float:

@@ -3,8 +3,8 @@
     pip install ".[bench]"
     python bench/strength.py [PART ...] [--share 0.5]
 
-Only `timed` is played against the clock, and so needs a computer that is otherwise idle. `trained`
-runs `tilecode train` for three minutes first.
+`timed` is played against the clock, and `trained` first runs both versions' `tilecode train` for
+three minutes, so those two need a computer that is otherwise idle.
 """
 
 import argparse
@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 import baselines
 from hardware import describe
-from released import COMMIT, ROOT, released_python
+from released import ROOT, SECOND_COMMIT, released_python
 
 import tilecode as tc
 from tilecode._arena.ratings import Estimate
@@ -24,7 +24,7 @@ from tilecode._players.choosers import RandomChooser
 
 TWO_PLY, FOUR_PLY = "python:baselines:two_ply", "python:baselines:four_ply"
 PICKING_LEVEL = 4
-TRAINED = ROOT / "build" / "trained.weights"
+TRAINED, OLD_TRAINED = (ROOT / "build" / f"{name}.weights" for name in ("trained", "old-trained"))
 TRAINED_RULES = "size=5 stock=7 event=8 patch=0 komi=2"
 
 
@@ -41,7 +41,7 @@ class RandomPicker:
 
 
 class Contest(NamedTuple):
-    """A player is a PLAYER's text, or `old:LEVEL` or `old@SECONDS` for the first release."""
+    """A player is a PLAYER's text, or `old:LEVEL[:WEIGHTS]` or `old@SECONDS` for the release."""
 
     player: str
     opponent: str
@@ -54,18 +54,18 @@ class Contest(NamedTuple):
 
 PARTS = {
     "timed": [
-        Contest("level:8@0.05", "old@0.05", 200, 0.75),
-        Contest("level:8@0.05", "old@0.05", 200, 0.65, rules="quick"),
+        Contest("level:8@0.05", "old@0.05", 400, 0.85, rules="even", own_picks=True),
+        Contest("level:8@0.05", "old@0.05", 400, 0.7, rules="even"),
+        Contest("level:8@0.05", "old@0.05", 400, 0.7),
     ],
-    # Level 4 is 5,000 nodes in both.
     "released": [
-        Contest("level:1", "old:1", 1000, 0.4, 0.6),
-        Contest("level:2", "old:3", 400),
-        Contest("level:3", "old:3", 400, 0.5),
-        *(Contest("level:4", "old:4", 200, rules=name) for name in ("standard", "quick", "even")),
+        Contest("level:3", "old:3", 1000, rules=name, own_picks=own_picks)
+        for name in ("even", "standard", "quick")
+        for own_picks in (True, False)
     ],
     "ladder": [
-        Contest("level:1", "random", 400),
+        Contest("level:0", "random", 400, 0.6),
+        Contest("level:1", "level:0", 1000, 0.7, 0.9),
         *(
             Contest(f"level:{level}", f"level:{level - 1}", games, 0.6, 0.85)
             for level, games in enumerate((1000, 1000, 400, 400, 200, 100, 60), start=2)
@@ -81,8 +81,7 @@ PARTS = {
         Contest("level:5", TWO_PLY, 200, 0.75, rules="size=5 event=9 patch=0 komi=0"),
     ],
     "trained": [
-        Contest("level:4", "old:4", 600, rules=TRAINED_RULES),
-        Contest(f"level:4:{TRAINED}", "old:4", 600, 0.55, rules=TRAINED_RULES),
+        Contest(f"level:3:{TRAINED}", f"old:3:{OLD_TRAINED}", 1000, 0.65, 1, TRAINED_RULES, True),
     ],
 }
 
@@ -94,8 +93,18 @@ def percent(estimate: Estimate) -> str:
 def as_player(name: str) -> str:
     if not name.startswith("old"):
         return name
-    engine = shlex.join([str(released_python()), "-m", "tilecode", "engine"])
-    return f"engine{name[3:]}:{engine}" if "@" in name else f"engine:{engine} --level {name[4:]}"
+    engine = [str(released_python(SECOND_COMMIT)), "-m", "tilecode", "engine"]
+    if name.startswith("old@"):
+        return f"engine{name[3:]}:{shlex.join(engine)}"
+    _, level, *weights = name.split(":", 2)
+    return f"engine:{shlex.join([*engine, '--level', level, *(f'--weights={x}' for x in weights)])}"
+
+
+def train_both() -> None:
+    TRAINED.parent.mkdir(exist_ok=True)
+    train = ["-m", "tilecode", "train", "--rules", TRAINED_RULES, "--minutes", "3", "--force"]
+    for python, out in ((sys.executable, TRAINED), (released_python(SECOND_COMMIT), OLD_TRAINED)):
+        subprocess.run([str(python), *train, "--out", str(out)], check=True)
 
 
 def row(contest: Contest, share: float, seed: int) -> str:
@@ -115,7 +124,8 @@ def row(contest: Contest, share: float, seed: int) -> str:
     verdict = "met" if contest.least <= estimate.score <= contest.most else "MISSED"
     target = f"{contest.least:.0%} to {contest.most:.0%}: {verdict}" if contest.least else ""
     return (
-        f"| {contest.player} | {contest.opponent} | {contest.rules} | {games} "
+        f"| {contest.player} | {contest.opponent} | {contest.rules} "
+        f"| {'own' if contest.own_picks else 'random'} | {games} "
         f"| {percent(estimate)} | {estimate.elo:+.0f} | {target} |"
     )
 
@@ -128,17 +138,15 @@ def main() -> None:
     options = parser.parse_args()
     if unknown := set(options.parts) - set(PARTS):
         parser.error(f"there is no part {unknown.pop()!r}")
-    print(f"{describe()}\n`old` is {COMMIT}.")
+    print(f"{describe()}\n`old` is {SECOND_COMMIT}.")
     for part in options.parts or PARTS:
         print(f"\n{part}\n", flush=True)
         if part == "settings":
             baselines.build()
         if part == "trained":
-            TRAINED.parent.mkdir(exist_ok=True)
-            train = ["train", "--rules", TRAINED_RULES, "--minutes", "3", "--force", "--out"]
-            subprocess.run([sys.executable, "-m", "tilecode", *train, TRAINED], check=True)
-        print("| player | opponent | rules | games | score (95% interval) | Elo | target |")
-        print("|---|---|---|--:|--:|--:|---|")
+            train_both()
+        print("| player | opponent | rules | picks | games | score (95% interval) | Elo | target |")
+        print("|---|---|---|---|--:|--:|--:|---|")
         for contest in PARTS[part]:
             print(row(contest, options.share, options.seed), flush=True)
 

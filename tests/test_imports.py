@@ -20,7 +20,7 @@ LAYERS = [
     {"_runs"},
     {"_shards"},
     {"_arena"},
-    {"_analysis", "_report", "dataset", "envs"},
+    {"_analysis", "_report", "_training", "dataset", "envs"},
     {"_table"},
     {"_web"},
     {"__init__"},

@@ -32,7 +32,7 @@ with tarfile.open(DATA / "pickles2.tar.xz") as archive:
     FILES = {entry.name: archive.extractfile(entry).read() for entry in archive}
 FACTS = json.loads(FILES["facts.json"])
 SECOND = {name: FILES[f"{name}.pickle"] for name in FACTS}
-STILL_PRIVATE = re.compile("Machine with|gymnasium|vector")
+STILL_PRIVATE = re.compile("gymnasium|vector")
 
 
 @pytest.fixture(scope="module", autouse=True)

@@ -75,6 +75,7 @@ void bind_census(py::module_& module);
 void bind_games(py::module_& module);
 void bind_gumbel(py::module_& module);
 void bind_evaluate(py::module_& module);
+void bind_tables(py::module_& module);
 
 }  // namespace tilecode::bindings
 

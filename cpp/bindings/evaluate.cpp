@@ -8,6 +8,8 @@
 #include "bindings.hpp"
 #include "eval/best_moves.hpp"
 #include "eval/kernels.hpp"
+#include "eval/layers.hpp"
+#include "eval/weights_file.hpp"
 
 namespace tilecode::bindings {
 namespace {
@@ -36,7 +38,7 @@ std::vector<Position> to_positions(const py::list& states) {
   return positions;
 }
 
-Effort to_effort(py::handle given) {
+Breadth to_breadth(py::handle given) {
   const auto [seen, least, most, width, enough] =
       given.cast<std::tuple<int, int, int, int, Value>>();
   const auto moves = [](int number) { return in_range(number, 1, kActions, "a number of moves"); };
@@ -53,23 +55,24 @@ py::tuple to_python(const Ranking& ranking) {
   return py::make_tuple(actions, values, ranking.nodes, ranking.is_solved);
 }
 
-/// A request is a state, a seed and an Effort, or None in its place for `all_moves`.
+/// A request is a state, a seed and a Breadth, or None in its place for `all_moves`.
 py::list rank_moves(const py::bytes& bytes, int isa, const py::list& requests) {
   const Weights& weights = to_weights(bytes);
   const Isa chosen = to_isa(isa);
-  std::vector<std::tuple<Position, std::uint64_t, std::optional<Effort>>> asked;
+  std::vector<std::tuple<Position, std::uint64_t, std::optional<Breadth>>> asked;
   asked.reserve(requests.size());
   for (const py::handle request : requests) {
-    const auto [state, seed, effort] = request.cast<std::tuple<State, std::uint64_t, py::object>>();
+    const auto [state, seed, breadth] =
+        request.cast<std::tuple<State, std::uint64_t, py::object>>();
     asked.emplace_back(unfinished(state), seed,
-                       effort.is_none() ? std::nullopt : std::optional(to_effort(effort)));
+                       breadth.is_none() ? std::nullopt : std::optional(to_breadth(breadth)));
   }
   std::vector<Ranking> rankings;
   rankings.reserve(asked.size());
   without_gil([&](const Poll& /*unused*/) {
-    for (const auto& [position, seed, effort] : asked) {
-      rankings.push_back(effort ? best_moves(weights, position, *effort, seed, chosen)
-                                : all_moves(weights, position, seed, chosen));
+    for (const auto& [position, seed, breadth] : asked) {
+      rankings.push_back(breadth ? best_moves(weights, position, *breadth, seed, chosen)
+                                 : all_moves(weights, position, seed, chosen));
     }
   });
   const py::list answers(rankings.size());
@@ -99,18 +102,43 @@ py::list evaluate_states(const py::bytes& bytes, int isa, const py::list& states
   return answers;
 }
 
-py::tuple features_of(int isa, const py::list& states) {
+/// A position as training sees it. _training/samples.py has the same fields.
+struct Described {
+  Features features;
+  std::int32_t phase, lead, expected_lead, logit, is_exact;
+};
+
+py::bytes describe_states(const py::bytes& bytes, int isa, const py::list& states) {
+  const Weights& weights = to_weights(bytes);
   const Isa chosen = to_isa(isa);
   const std::vector<Position> positions = to_positions(states);
-  std::vector<Features> rows(positions.size());
-  without_gil([&](const Poll& /*unused*/) { find_features(positions, rows, chosen); });
-  std::string phases;
-  for (const Position& position : positions) {
-    phases.push_back(static_cast<char>(phase_of(position)));
+  std::vector<Estimate> estimates(positions.size());
+  std::vector<Features> features(positions.size());
+  without_gil(
+      [&](const Poll& /*unused*/) { evaluate(weights, positions, estimates, chosen, features); });
+  std::vector<Described> rows;
+  rows.reserve(positions.size());
+  for (std::size_t index = 0; const Position& position : positions) {
+    const Estimate& estimate = estimates[index];
+    rows.push_back({features[index++], phase_of(position), position.lead(),
+                    static_cast<std::int32_t>(estimate.lead),
+                    static_cast<std::int32_t>(estimate.logit), estimate.is_exact ? 1 : 0});
   }
-  return py::make_tuple(
-      py::bytes(reinterpret_cast<const char*>(rows.data()), rows.size() * sizeof(Features)),
-      py::bytes(phases));
+  return {reinterpret_cast<const char*>(rows.data()), rows.size() * sizeof(Described)};
+}
+
+py::bytes networks_in(const py::bytes& file) {
+  const auto weights = read_weights(file);
+  return {reinterpret_cast<const char*>(weights.get()), sizeof(Weights)};
+}
+
+py::list list_layers() {
+  py::list layers;
+  for (const NamedLayer& layer : named_layers()) {
+    layers.append(
+        py::make_tuple(layer.name, layer.number_bytes, layer.rows, layer.columns, layer.offset));
+  }
+  return layers;
 }
 
 }  // namespace
@@ -118,18 +146,30 @@ py::tuple features_of(int isa, const py::list& states) {
 void bind_evaluate(py::module_& module) {
   module.attr("POINT") = kPoint;
   module.attr("LOGIT") = kLogit;
-  module.attr("FEATURES_VERSION") = kFeaturesVersion;
+  module.attr("LEAST_CHANCE") = kLeastChance;
   module.attr("WEIGHTS_BYTES") = sizeof(Weights);
-  module.attr("PHASES") = kPhases;
-  module.attr("POLICY_WIDTHS") = PolicyNetwork::kWidths;
-  module.attr("VALUE_WIDTHS") = ValueNetwork::kWidths;
+  module.attr("LONGEST_WEIGHTS_FILE") = kLongestWeightsFile;
+  module.attr("POLICY_INPUTS") = kPolicyInputs;
+  module.attr("VALUE_INPUTS") = kValueInputs;
+  module.attr("LEAD_INPUTS") = kLeadInputs;
+  module.attr("CODE_PATTERNS") = kCodePatterns;
+  module.attr("BOARD_PATTERNS") = kMostBoardPatterns;
+  module.attr("PATTERN_SHIFT") = kPatternShift;
+  module.attr("LINE_SCORE_UNIT") = kLineScoreUnit;
   module.attr("HIDDEN_SHIFT") = kHiddenShift;
   module.attr("OUTPUT_UNITS") = kOutputUnits;
   module.attr("LEAST_SHARPNESS") = kLeastSharpness;
   module.def("rank_moves", rank_moves);
   module.def("score_moves", score_moves);
   module.def("evaluate", evaluate_states);
-  module.def("features", features_of);
+  module.def("describe_states", describe_states);
+  module.def("chance", [](const py::bytes& bytes, State state, Value logit) {
+    return chance_of(to_weights(bytes), *state, logit);
+  });
+  module.def("layers", list_layers);
+  module.def("read_weights", networks_in);
+  module.def("write_weights",
+             [](const py::bytes& bytes) { return py::bytes(write_weights(to_weights(bytes))); });
 }
 
 }  // namespace tilecode::bindings

@@ -125,4 +125,5 @@ PYBIND11_MODULE(_core, module) {
   bind_games(module);
   bind_gumbel(module);
   bind_evaluate(module);
+  bind_tables(module);
 }

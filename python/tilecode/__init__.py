@@ -38,6 +38,8 @@ if _typing.TYPE_CHECKING:
     from tilecode._report.report import Balance, Report, report
     from tilecode._runs.interrupts import Interrupted
     from tilecode._shards.totals import SelfplaySummary
+    from tilecode._training.run import train
+    from tilecode._training.summary import TrainingSummary
 
 # These need NumPy or an extra, so each is imported from its module when it is first used.
 _LAZY = {
@@ -54,11 +56,13 @@ _LAZY = {
     "Sweep": "_arena.sweep",
     "SweepCell": "_arena.sweep",
     "Symmetry": "_batch.symmetry",
+    "TrainingSummary": "_training.summary",
     "match": "_arena.matches.run",
     "report": "_report.report",
     "search": "_batch.search",
     "selfplay": "_arena.selfplay",
     "sweep": "_arena.sweep",
+    "train": "_training.run",
 }
 
 __all__ = [
@@ -95,6 +99,7 @@ __all__ = [
     "Tile",
     "TilecodeError",
     "Trace",
+    "TrainingSummary",
     "Variation",
     "Verdict",
     "Write",
@@ -110,6 +115,7 @@ __all__ = [
     "search",
     "selfplay",
     "sweep",
+    "train",
 ]
 
 

@@ -116,6 +116,9 @@ def games_observations(  # player -1 is the mover
 def games_random_actions(
     games: _Games, out: NDArray[np.int32], seed: int, draw: int, /
 ) -> None: ...
+def games_seeded_actions(
+    games: _Games, out: NDArray[np.int32], seeds: NDArray[np.uint64], /
+) -> None: ...
 def games_masks(games: _Games, out: NDArray[np.bool_], /) -> None: ...
 def games_movers(games: _Games, out: NDArray[np.int8], /) -> None: ...
 def games_points(games: _Games, out: NDArray[np.int32], /) -> None: ...
@@ -147,16 +150,21 @@ def census(  # sums by name, and how each game ended
 ) -> tuple[dict[str, NDArray[np.int64]], NDArray[np.int32]]: ...
 
 # evaluate.cpp. What its tuples hold is told in _machine/evaluator.py.
-_Effort: TypeAlias = tuple[int, int, int, int, int]
-_Request = TypeVar("_Request", bound=tuple[State, int, _Effort | None])
+_Breadth: TypeAlias = tuple[int, int, int, int, int]
+_Request = TypeVar("_Request", bound=tuple[State, int, _Breadth | None])
 _Ranking: TypeAlias = tuple[list[int], list[int], int, bool]
 POINT: int
 LOGIT: int
-FEATURES_VERSION: int
+LEAST_CHANCE: float
 WEIGHTS_BYTES: int
-PHASES: int
-POLICY_WIDTHS: list[int]
-VALUE_WIDTHS: list[int]
+LONGEST_WEIGHTS_FILE: int
+POLICY_INPUTS: int
+VALUE_INPUTS: int
+LEAD_INPUTS: list[int]
+CODE_PATTERNS: int
+BOARD_PATTERNS: int
+PATTERN_SHIFT: int
+LINE_SCORE_UNIT: int
 HIDDEN_SHIFT: int
 OUTPUT_UNITS: list[int]
 LEAST_SHARPNESS: int
@@ -164,4 +172,14 @@ LEAST_SHARPNESS: int
 def rank_moves(weights: bytes, isa: int, requests: list[_Request], /) -> list[_Ranking]: ...
 def score_moves(weights: bytes, isa: int, state: State, /) -> _Ranking: ...  # unsorted leads for A
 def evaluate(weights: bytes, isa: int, states: list[_S], /) -> list[tuple[int, int, bool]]: ...
-def features(isa: int, states: list[_S], /) -> tuple[bytes, bytes]: ...  # inputs, phases
+def describe_states(weights: bytes, isa: int, states: list[_S], /) -> bytes: ...
+def chance(weights: bytes, state: State, logit: int, /) -> float: ...  # A's
+def layers() -> list[tuple[str, int, int, int, int]]: ...  # name, item size, rows, columns, offset
+def read_weights(file: bytes, /) -> bytes: ...
+def write_weights(weights: bytes, /) -> bytes: ...
+
+# tables.cpp
+_Floats: TypeAlias = NDArray[np.float32]
+
+def sum_rows(table: _Floats, lists: NDArray[np.uint16], sums: _Floats, /) -> None: ...
+def spread_rows(table: _Floats, lists: NDArray[np.uint16], sums: _Floats, /) -> None: ...

@@ -1,7 +1,10 @@
 """The C interface's tiles, events, evaluation and opponent, against Python's."""
 
 import ctypes
+import platform
 import random
+import subprocess
+import sys
 from collections import Counter
 from contextlib import contextmanager
 from ctypes import byref, c_double, c_int32, c_uint64, c_void_p
@@ -12,6 +15,10 @@ import boards
 import cases
 import tilecode as tc
 from tilecode._game.pieces import SHAPES, SQUARES, squares_of
+from tilecode._machine.evaluator import Evaluator
+from tilecode._machine.outcomes import Branch
+from tilecode._machine.variations import variations
+from tilecode._machine.weights import shipped
 
 KINDS = "PICK", "PLACE", "PATCH", "PASS", "LINE", "EVENT", "HACK", "SUB"
 CASES = [
@@ -123,7 +130,11 @@ def test_the_evaluation_is_the_shipped_machines(c):
             lead, chance = filled(c.tilecode_evaluate, c_double * 2, handle)
         for_mover = tc.Machine().evaluate(tc.Batch.from_positions([position]))[0]
         assert lead == pytest.approx(for_mover if position.mover is tc.Player.A else -for_mover)
-        assert 0 <= chance <= 1
+        if not position.is_over:
+            evaluator = Evaluator(shipped().networks)
+            (line,) = variations(evaluator, position, [Branch(0, [], False)], is_solved=True)
+            for_mover = chance if position.mover is tc.Player.A else 1 - chance
+            assert line.chance == pytest.approx(for_mover, abs=1e-12)
 
 
 def test_a_finished_game_is_evaluated_exactly(c):
@@ -138,6 +149,22 @@ def test_a_finished_game_is_evaluated_exactly(c):
 def test_the_opponent_has_a_legal_move_everywhere(c):
     for position, _ in CASES[::2]:
         assert position.is_legal(choose(c, position))
+
+
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="elsewhere, no stack may be so small")
+def test_the_opponent_fits_a_stack_of_64_kilobytes(library):
+    program = """if True:
+        import ctypes, sys, threading
+        c, position, action = ctypes.CDLL(sys.argv[1]), ctypes.c_void_p(), ctypes.c_int32()
+        c.tilecode_position_from_text(sys.argv[2].encode(), ctypes.byref(position))
+        def play():
+            while c.tilecode_choose(position, ctypes.c_uint64(0), ctypes.byref(action)) == 0:
+                print(c.tilecode_play(position, action), end="")
+        threading.stack_size(64 * 1024)
+        threading.Thread(target=play).start()
+    """
+    command = [sys.executable, "-c", program, library, tc.Position("even").text()]
+    assert subprocess.check_output(command, text=True) == "0" * 80
 
 
 def test_a_seed_decides_the_picks(c):

@@ -1,51 +1,46 @@
-"""The trainer, and `tilecode train`."""
+"""The parts of the trainer."""
 
-import json
 import random
-import signal
-import subprocess
-import sys
-import time
 
 import numpy as np
 import pytest
 
 import tilecode as tc
-from machine_games import SAMPLE_WEIGHTS, lively, played, result
+from machine_games import lively, played, result
 from tilecode import _core
 from tilecode._machine.evaluator import Evaluator
-from tilecode._machine.train import experience, training
-from tilecode._machine.train.learner import Learner
-from tilecode._machine.train.network import shapes
+from tilecode._machine.machine import machine_with
 from tilecode._machine.weights import Weights, shipped
+from tilecode._training.experience import Practice, practise
+from tilecode._training.guests import EarlierSelf, PickLearner, TablePicks
+from tilecode._training.league import League
+from tilecode._training.learner import Learner
+from tilecode._training.parameters import layers_in
+from tilecode._training.samples import describe
+from tilecode._training.syllabus import Syllabus
 
 RULES = tc.Rules(size=5, stock=5, event=4, patch=1, komi=2)
-TRAIN = [sys.executable, "-m", "tilecode", "train", "--rules", RULES.text()]
 
 
-def practise(weights, games, seed):
-    dice = random.Random(seed)
-    starts = [experience.any_start(RULES, dice) for _ in range(games)]
-    return training.work(training.Practice(weights, starts, seed))
+def samples_of(games):
+    starts = [lively(24 * (seed % 2), seed, RULES) for seed in range(games)]
+    return practise(Practice(shipped(), starts, 0)).samples
 
 
 def test_the_learner_holds_the_weights_as_they_came_and_computes_what_the_core_does():
-    assert Learner(shipped().networks, 0, 1).to_bytes() == shipped().networks
-    learner = Learner(shipped().networks, 0, 1)
-    learner.learn(practise(shipped(), 5, 0), 0)  # This moves the inputs' centre.
+    learner = Learner(shipped(), 0, 5000)
+    assert learner.weights() == shipped()
+    learner.learn(samples_of(5), 0, 1)  # This moves the inputs' centre.
     positions = [each for each in played("standard", 2) if each.ply > 24 and each.ply % 2]
-    rows, _ = _core.features(0, positions)
-    outlooks = learner.networks[-1].predict(np.frombuffer(rows, "u1").reshape(len(positions), -1))
-    estimates = Evaluator(learner.to_bytes()).estimates(positions)
-    leads = np.array([a - b for a, b in (each.points for each in positions)]) + outlooks[:, 0]
-    logits = np.clip(leads * np.maximum(outlooks[:, 1], 1 / 32) + outlooks[:, 2], -6, 6)
-    assert [lead / 256 for lead, _, _ in estimates] == pytest.approx(leads, abs=0.4)
-    assert [logit / 4096 for _, logit, _ in estimates] == pytest.approx(logits, abs=0.4)
+    rows = describe(Evaluator(learner.weights().networks), positions)
+    leads, logits = learner.value[-1].network.predict(rows)
+    assert rows["expected_lead"] / _core.POINT == pytest.approx(leads, abs=0.4)
+    assert rows["logit"] / _core.LOGIT == pytest.approx(np.clip(logits, -6, 6), abs=0.4)
 
 
 def test_the_target_of_a_last_turn_is_its_result():
-    position, evaluator = lively(RULES.plies - 2, 3, RULES), Evaluator(shipped().networks)
-    (sample,) = experience.play(evaluator, [position], random.Random(0)).value
+    position = lively(RULES.plies - 2, 3, RULES)
+    (sample,) = practise(Practice(shipped(), [position], 0)).samples.value
     best = min(
         max(result(after.play(reply)) for reply in after.legal_moves())
         for after in map(position.play, position.legal_moves())
@@ -55,67 +50,43 @@ def test_the_target_of_a_last_turn_is_its_result():
 
 
 def test_weights_that_know_nothing_learn_to_beat_themselves():
-    dice = np.random.default_rng(0)
-    noise = b"".join(
-        dice.integers(-8, 9, shape).astype("i1").tobytes() + bytes(4 * shape[0])
-        for widths in 3 * [_core.POLICY_WIDTHS] + 3 * [_core.VALUE_WIDTHS]
-        for shape in shapes(widths)
-    )
-    learner = Learner(noise, 0, 12)
-    learner.learn(practise(shipped(), 200, 0), 4e-3)
-    codes = [lively(24, seed, RULES) for seed in range(100)]
-    contest = training.Contest(Weights(learner.to_bytes()), Weights(noise), codes, 1361)
-    assert np.mean(training.work(contest)) > 0.6
+    dice, networks = np.random.default_rng(0), bytearray(_core.WEIGHTS_BYTES)
+    for name, layer in layers_in(networks, "").items():
+        if name.endswith((".first", ".second", ".last")):
+            layer[:] = dice.integers(-8, 9, layer.shape)
+    noise = Weights(bytes(networks))
+    learner = Learner(noise, 0, 20_000)
+    learner.learn(samples_of(200), 6e-3, 30)
+    players = [machine_with(each, 3, "") for each in (learner.weights(), noise)]
+    match = tc.match(players, 200, rules=RULES, workers=1, progress=False)
+    assert match.players[match.names[0]].overall.score > 0.6
 
 
-def test_a_trial_that_is_clearly_worse_does_not_replace_the_best():
-    run = training.Training(shipped(), lambda _: RULES, 60, 0, 1)
-    for name, score, kept in [(b"a", 0.4, None), (b"b", 0.6, b"b"), (b"c", 0.55, b"b")]:
-        run.take(training.Contest(Weights(name), shipped(), [], 1361), [score])
-        assert run.best.weights == (Weights(kept) if kept else shipped())
+def test_a_table_of_picks_learns_what_is_rewarded():
+    learner, evaluator = PickLearner(), Evaluator(shipped().networks)
+    for step in range(40):
+        table, games = learner.guest(), [tc.Position()] * 30
+        for ply in range(4):
+            games = list(
+                map(tc.Position.play, games, table.picks(evaluator, games, 4 * step + ply))
+            )
+        tiles = [[tile for line in game.code for tile in line if tile] for game in games]
+        rewards = [sum(tile.colour is tc.Player.B for tile in each) for each in tiles]
+        learner.learn(table.slope(rewards), len(games))
+    assert np.mean(rewards) > 3.4  # By chance it would be 2.
 
 
-def test_the_command_writes_weights_and_measures_them(tmp_path):
-    out = tmp_path / "mine.weights"
-    arguments = ["--minutes", "0.05", "--out", out, "--weights", SAMPLE_WEIGHTS, "--json"]
-    done = subprocess.run([*TRAIN, *arguments], capture_output=True, text=True, check=True)
-    found = json.loads(done.stdout)
-    assert found["games"] > 0
-    assert found["is_changed"] == (out.read_bytes() != SAMPLE_WEIGHTS.read_bytes())
-    assert found["match"]["low"] <= found["match"]["score"] <= found["match"]["high"]
-    assert found["match"]["nodes"] == 5000
-    assert "seconds" in done.stderr
-    assert tc.Position().is_legal(tc.Machine(2, weights=out).choose(tc.Position()))
+def test_the_league_has_every_sort_of_game_and_a_guest_makes_only_its_seats_picks():
+    league = League(shipped(), Syllabus({RULES: 1}), random.Random(0), 100)
+    practices = [league.practice(shipped()) for _ in range(100)]
+    assert {type(each.guest) for each in practices} == {type(None), EarlierSelf, TablePicks}
+    assert {0, 24} < {_core.ply(start) for each in practices for start in each.starts}
+    asked = []
 
+    class Guest(TablePicks):
+        def picks(self, evaluator, states, seed):
+            asked.extend(map(_core.ply, states))
+            return super().picks(evaluator, states, seed)
 
-@pytest.mark.skipif(sys.platform == "win32", reason="it sends POSIX signals")
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
-def test_a_signal_leaves_the_best_weights_so_far(tmp_path, number):
-    out = tmp_path / "mine.weights"
-    with subprocess.Popen([*TRAIN, "--out", out], stdout=subprocess.PIPE, text=True) as process:
-        while not out.exists() and process.poll() is None:
-            time.sleep(0.05)
-        process.send_signal(number)
-        printed, _ = process.communicate(timeout=60)
-    assert process.returncode == 128 + number
-    assert f"Wrote {out}" in printed
-    Weights.load(out)
-
-
-@pytest.mark.parametrize(
-    ("arguments", "cause"),
-    [
-        (["--minutes", "0"], "minutes must be above 0"),
-        (["--minutes", "nan"], "minutes must be above 0"),
-        (["--weights", "taken"], "taken is not a weights file"),
-        (["--out", "taken"], "taken already exists"),
-        (["--out", "nowhere/mine.weights"], "nowhere"),
-        (["--rules", "size=9"], "size must be from 4 to 8"),
-    ],
-)
-def test_bad_input_is_refused_before_any_training(tmp_path, arguments, cause):
-    (tmp_path / "taken").write_text("notes")
-    command = [*TRAIN, "--out", "mine.weights", *arguments]
-    done = subprocess.run(command, capture_output=True, text=True, cwd=tmp_path, timeout=120)
-    assert (done.returncode, cause in done.stderr) == (1, True), done.stderr
-    assert [path.read_text() for path in tmp_path.iterdir()] == ["notes"]
+    practise(Practice(shipped(), [tc.Position(RULES)], 0, guest=Guest(), seat=1))
+    assert asked == list(range(1, 24, 2))

@@ -19,7 +19,7 @@ constexpr Value kPickLuck = kLogit / 16;
 constexpr std::size_t kKillers = 4;
 
 /// A random share of the squares and LINES, with about `seen` moves and at least one.
-LegalMoves glance(const LegalMoves& all, int seen, Random random) {
+LegalMoves some_moves(const LegalMoves& all, int seen, Random random) {
   const int size = all.size();
   for (;;) {
     LegalMoves some = all;
@@ -46,24 +46,24 @@ class Ranker {
         sign_(parent.mover() == A ? 1 : -1),
         isa_(isa) {}
 
-  Ranking best(const Effort& effort) {
+  Ranking best(const Breadth& breadth) {
     const LegalMoves legal(parent_);
-    const bool sees_all = legal.size() <= effort.seen;
+    const bool sees_all = legal.size() <= breadth.seen;
     Children children;
-    score(parent_, sees_all ? legal : glance(legal, effort.seen, Random(salt_, 0)), children);
+    score(parent_, sees_all ? legal : some_moves(legal, breadth.seen, Random(salt_, 0)), children);
     if (parent_.plies_left() == 1) {
-      keep_best(children, effort.width, salt_);
+      keep_best(children, breadth.width, salt_);
       for (Child& child : children.all()) {
         child.value = Estimate::exact(child.value).worth();
       }
       return ranking(children, sees_all);
     }
     if (parent_.plies_left() == 2 && sees_all) {
-      return solve_last_turn(children, effort.enough);
+      return solve_last_turn(children, breadth.enough);
     }
-    keep_best(children, effort.most, salt_);
-    judge(children, effort.least);
-    children.size = std::min(children.size, effort.width);
+    keep_best(children, breadth.most, salt_);
+    judge(children, breadth.least);
+    children.size = std::min(children.size, breadth.width);
     return ranking(children, legal.must_pass && is_exact_);
   }
 
@@ -167,9 +167,9 @@ class Ranker {
 
 }  // namespace
 
-Ranking best_moves(const Weights& weights, const Position& position, const Effort& effort,
+Ranking best_moves(const Weights& weights, const Position& position, const Breadth& breadth,
                    std::uint64_t seed, Isa isa) {
-  return Ranker(weights, position, seed, isa).best(effort);
+  return Ranker(weights, position, seed, isa).best(breadth);
 }
 
 Ranking all_moves(const Weights& weights, const Position& position, std::uint64_t seed, Isa isa) {

@@ -10,8 +10,8 @@
 
 namespace tilecode::detail {
 
-/// How much care `best_moves` takes.
-struct Effort {
+/// How many moves `best_moves` looks at, and returns.
+struct Breadth {
   /// With more moves than this, it looks only at a random share of the squares and LINES.
   int seen = kActions;
   /// The value network judges at least and at most this many of the policy network's favourites.
@@ -36,7 +36,7 @@ struct Ranking {
 /// The game must not be over. The last turn is solved, unless some moves go unseen.
 ///
 /// The seed decides between equal moves, and between picks that are nearly equal.
-Ranking best_moves(const Weights& weights, const Position& position, const Effort& effort,
+Ranking best_moves(const Weights& weights, const Position& position, const Breadth& breadth,
                    std::uint64_t seed, Isa isa = best_isa());
 
 /// Every legal move, as the value network judges it.

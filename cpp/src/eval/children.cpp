@@ -1,6 +1,7 @@
 #include "eval/children.hpp"
 
 #include <algorithm>
+#include <array>
 #include <functional>
 #include <limits>
 

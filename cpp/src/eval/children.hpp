@@ -1,8 +1,8 @@
 // The moves of a position, each with a value.
 #pragma once
 
-#include <array>
 #include <cstdint>
+#include <memory>
 #include <span>
 
 #include <tilecode/move.hpp>
@@ -16,12 +16,14 @@ struct Child {
   Value value;
 };
 
-/// Room for all the children of a position, on the stack and uninitialised.
-struct Children {  // NOLINT(*-member-init)
-  std::array<Child, kActions> items;
+/// Room for all the children of a position, uninitialised. It is on the heap, so that a program
+/// can call the machine from a thread with a small stack.
+struct Children {
+  // NOLINTNEXTLINE(*-c-arrays): std::vector would write zeros
+  std::unique_ptr<Child[]> items{new Child[kActions]};
   int size = 0;
 
-  std::span<Child> all() { return std::span(items).first(size); }
+  std::span<Child> all() { return {items.get(), static_cast<std::size_t>(size)}; }
 };
 
 /// Cuts the children down to at most `width` of the highest values, highest first.

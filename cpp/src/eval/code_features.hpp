@@ -1,4 +1,4 @@
-// What the networks are told about the CODE alone: counts of LINES of each sort.
+// What both networks are told about the CODE: counts of LINES of each sort.
 //
 // Each count is a byte, and eight LINES cannot overflow one, so whole words can be added.
 #pragma once

@@ -1,7 +1,7 @@
 #include "eval/evaluate.hpp"
 
 #include <algorithm>
-#include <numeric>
+#include <cmath>
 #include <optional>
 #include <tuple>
 #include <vector>
@@ -49,19 +49,29 @@ std::optional<Estimate> forced_result(Position position) {
   return result_of(position);
 }
 
-Estimate estimate_of(const Position& position, const std::array<Value, kOutputs>& outputs) {
-  const Value lead = expected_lead(position.lead(), outputs[Outlook]);
-  const Value sharpness = std::max(outputs[Sharpness], kLeastSharpness);
+/// What the steps add to the logit at this lead: those up to it, or less those down to it.
+Value climbed(const std::array<Value, kSteps>& steps, int lead) {
+  const int reached = (kSteps / 2) + std::clamp(lead, -kSteps / 2, kSteps / 2);
+  Value height = 0;
+  for (int step = std::min(reached, kSteps / 2); step < std::max(reached, kSteps / 2); ++step) {
+    height += std::max<Value>(steps[step], 0);
+  }
+  return lead < 0 ? -height : height;
+}
+
+Estimate estimate_of(const Position& position, const ValueOutputs& outputs) {
+  const Value lead = expected_lead(position.lead(), outputs.sums[Outlook]);
+  const Value sharpness = std::max(outputs.sums[Sharpness], kLeastSharpness);
   static_assert(kOutputUnits[Offset] == kLogit);
-  const Value logit =
-      (lead * sharpness / (kPoint * kOutputUnits[Sharpness] / kLogit)) + outputs[Offset];
+  const Value logit = (lead * sharpness / (kPoint * kOutputUnits[Sharpness] / kLogit)) +
+                      outputs.sums[Offset] + climbed(outputs.steps, position.lead());
   return {lead, std::clamp(logit, -kMostLogit, kMostLogit), false};
 }
 
 }  // namespace
 
 void evaluate(const Weights& weights, std::span<const Position> positions,
-              std::span<Estimate> estimates, Isa isa) {
+              std::span<Estimate> estimates, Isa isa, std::span<Features> features) {
   std::vector<std::size_t> open;
   open.reserve(positions.size());
   for (std::size_t index = 0; index < positions.size(); ++index) {
@@ -73,25 +83,33 @@ void evaluate(const Weights& weights, std::span<const Position> positions,
   }
   const EvalKernels& kernels = kernels_for<EvalKernels>(isa);
   for_each_run(positions, std::move(open), [&](auto run, auto indices) {
-    std::array<std::array<Value, kOutputs>, kRun> outputs{};
-    kernels.judge(&weights, run, nullptr, outputs.data());
+    std::array<ValueOutputs, kRun> outputs;  // NOLINT(*-member-init): the kernel fills both
+    std::array<Features, kRun> found;        // NOLINT(*-member-init)
+    kernels.judge(weights, run, features.empty() ? nullptr : found.data(), outputs.data());
     for (std::size_t at = 0; at < run.size(); ++at) {
       estimates[indices[at]] = estimate_of(run[at], outputs[at]);
+      if (!features.empty()) {
+        features[indices[at]] = found[at];
+      }
     }
   });
 }
 
-void find_features(std::span<const Position> positions, std::span<Features> rows, Isa isa) {
-  std::vector<std::size_t> all(positions.size());
-  std::iota(all.begin(), all.end(), 0);
-  const EvalKernels& kernels = kernels_for<EvalKernels>(isa);
-  for_each_run(positions, std::move(all), [&](auto run, auto indices) {
-    std::array<Features, kRun> found{};
-    kernels.judge(nullptr, run, found.data(), nullptr);
-    for (std::size_t at = 0; at < run.size(); ++at) {
-      rows[indices[at]] = found[at];
-    }
+double chance_of(const Weights& weights, const Position& position, Value logit) {
+  const Rules& rules = position.rules;
+  const auto found = std::ranges::find_if(weights.calibrations, [&](const Calibration& each) {
+    return each.size == 0 || (each.size == rules.size && each.stock == rules.stock &&
+                              each.event == rules.event && each.patch == rules.patch);
   });
+  const Calibration fit = found == weights.calibrations.end() ? Calibration{} : *found;
+  const int stage = position.is_writing() ? 0 : 1;
+  const double share = stage == 0 ? 1.0 * position.ply / kPicks
+                                  : 1.0 * (position.ply - kPicks) / (rules.last_ply() - kPicks);
+  const auto between = [share](double from, double to) { return std::lerp(from, to, share); };
+  const double slope = 1 + (between(fit.slopes[stage], fit.slopes[stage + 1]) / kLogit);
+  const double bias = between(fit.biases[stage], stage == 0 ? fit.biases[1] : 0);
+  const double shown = (std::max(slope, 0.0) * static_cast<double>(logit)) + bias;
+  return std::clamp(1 / (1 + std::exp(-shown / kLogit)), kLeastChance, 1 - kLeastChance);
 }
 
 }  // namespace tilecode::detail

@@ -35,15 +35,25 @@ constexpr Estimate result_of(const Position& position) {
   return Estimate::exact(final_lead(position.lead(), tie_break(position.board, position.lead())));
 }
 
+/// All that the value network is told of a position.
+struct Features {
+  std::array<std::uint8_t, kValueInputs> counts;
+  /// Rows of the two tables of patterns. Those of the BOARD are followed by kNoPattern.
+  std::array<std::uint16_t, kCodePatterns> code;
+  std::array<std::uint16_t, kMostBoardPatterns> board;
+};
+
 /// Fills one estimate for each position. It is exact for a game that is over, or in which nothing
-/// is left but to PASS.
+/// is left but to PASS. Unless `features` is empty, it is filled too wherever that is not so.
 void evaluate(const Weights& weights, std::span<const Position> positions,
-              std::span<Estimate> estimates, Isa isa = best_isa());
+              std::span<Estimate> estimates, Isa isa = best_isa(),
+              std::span<Features> features = {});
 
-using Features = std::array<std::uint8_t, kValueInputs>;
+/// No chance that is only estimated is below this, or above 1 less this.
+inline constexpr double kLeastChance = 0.002;
 
-/// Fills a row of the value network's inputs for each position.
-void find_features(std::span<const Position> positions, std::span<Features> rows,
-                   Isa isa = best_isa());
+/// A's winning chance as it is shown to people, for a logit that was estimated at the position or
+/// by a search from it.
+double chance_of(const Weights& weights, const Position& position, Value logit);
 
 }  // namespace tilecode::detail

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <memory>
 #include <span>
 
 #include "eval/kernels.hpp"
@@ -19,9 +20,14 @@ class Expansion {  // NOLINT(*-member-init): the queues are filled before they a
         lanes_(base_),
         survey_(parent.rules.event),
         network_(weights.policy[base_.phase]),
+        line_scores_(weights.line_scores[base_.phase]),
         parent_(parent),
         children_(children),
-        parent_matches_(any_line_matches(parent)) {}
+        parent_matches_(any_line_matches(parent)) {
+    for (const Line& line : parent.code) {
+      code_score_ += line_scores_[line_kinds(line)];
+    }
+  }
 
   void run(const LegalMoves& moves) {
     const Twins twins(parent_);
@@ -44,10 +50,10 @@ class Expansion {  // NOLINT(*-member-init): the queues are filled before they a
         const Lanes patches = line >= 0 && !parent_.is_writing() ? 1 : 0;
         const Lanes written = finish_move(lanes_, placed, patches, Observer{});
         lanes_.code.may_match = ends_turn(parent_.ply) ? any(written) : lanes_.code.may_match;
-        evaluate(batch);
+        evaluate(batch, line < 0 ? kNoChanges.data() : &score_changes_[next - first_write_]);
       }
     }
-    for (const Twin& twin : std::span(twins_).first(twin_count_)) {
+    for (const Twin& twin : std::span(queues_->twins).first(twin_count_)) {
       children_.items[children_.size++] = {twin.move, children_.items[twin.of].value};
     }
   }
@@ -57,6 +63,14 @@ class Expansion {  // NOLINT(*-member-init): the queues are filled before they a
   struct Twin {
     Move move;
     std::uint16_t of;
+  };
+
+  /// Too large for a small stack.
+  struct Queues {
+    // By the index of the child.
+    std::array<std::uint64_t, kActions + kLanes> squares;
+    std::array<std::uint64_t, kActions + kLanes> tiles;
+    std::array<Twin, kActions> twins;
   };
 
   static bool any_line_matches(const Position& position) {
@@ -71,14 +85,14 @@ class Expansion {  // NOLINT(*-member-init): the queues are filled before they a
   }
 
   void queue_twin(Move move, int of) {
-    twins_[twin_count_++] = {move, static_cast<std::uint16_t>(of)};
+    queues_->twins[twin_count_++] = {move, static_cast<std::uint16_t>(of)};
   }
 
   int queue_place(Square square, Face face) {
     const Tile tile(parent_.mover(), face);
     const int index = queue(Move::place(square, face));
-    squares_[index] = bit(square);
-    tiles_[index] = spending(tile);
+    queues_->squares[index] = bit(square);
+    queues_->tiles[index] = spending(tile);
     return index;
   }
 
@@ -117,8 +131,8 @@ class Expansion {  // NOLINT(*-member-init): the queues are filled before they a
       queue_alike(far, moves.faces, kAlike[0]);
     }
     // Spare lanes place nothing, and neither does a PASS.
-    std::fill_n(&squares_[children_.size], kLanes, 0);
-    std::fill_n(&tiles_[children_.size], kLanes, 0);
+    std::fill_n(&queues_->squares[children_.size], kLanes, 0);
+    std::fill_n(&queues_->tiles[children_.size], kLanes, 0);
     if (moves.must_pass) {
       queue(Move::pass());
     }
@@ -136,6 +150,7 @@ class Expansion {  // NOLINT(*-member-init): the queues are filled before they a
   void queue_writes(int line, WriteSet writes, bool is_idle, CountsOf counts_of) {
     const Line before = parent_.code[line];
     const auto old_counts = counts_of(before);
+    const int old_score = line_scores_[line_kinds(before)];
     first_write_ = children_.size;
     for (Tile last; any(writes);) {
       const Move move = Move::write(line, pop_first(writes));
@@ -147,21 +162,22 @@ class Expansion {  // NOLINT(*-member-init): the queues are filled before they a
       }
       last = slot == Then ? tile : Tile{};
       const int index = queue(move);
-      tiles_[index] = spending(tile) | bit(kSlotShift + slot);
-      const auto& new_counts =
-          counts_of({slot == If ? tile : before[If], slot == This ? tile : before[This],
-                     slot == Then ? tile : before[Then]});
+      queues_->tiles[index] = spending(tile) | bit(kSlotShift + slot);
+      const Line after{slot == If ? tile : before[If], slot == This ? tile : before[This],
+                       slot == Then ? tile : before[Then]};
+      score_changes_[index - first_write_] = line_scores_[line_kinds(after)] - old_score;
+      const auto& new_counts = counts_of(after);
       for (std::size_t word = 0; word < old_counts.words.size(); ++word) {
         count_changes_[word][index - first_write_] =
             new_counts.words[word] - old_counts.words[word];
       }
     }
-    std::fill_n(&tiles_[children_.size], kLanes, 0);
+    std::fill_n(&queues_->tiles[children_.size], kLanes, 0);
   }
 
   /// Returns the squares that it filled.
   Lanes place(int first) {
-    const Lanes squares = Lanes::load(&squares_[first]);
+    const Lanes squares = Lanes::load(&queues_->squares[first]);
     put(lanes_.board, squares, LaneTile{spend(first)});
     const bool touches = any(squares & beside(parent_.board.occupied()));
     lanes_.code.may_match = parent_matches_ || touches;
@@ -187,29 +203,32 @@ class Expansion {  // NOLINT(*-member-init): the queues are filled before they a
     return {};
   }
 
-  /// Takes a batch's tiles from the mover's stock, and returns their entries of `tiles_`.
+  /// Takes a batch's tiles from the mover's stock, and returns their entries of `Queues::tiles`.
   Lanes spend(int first) {
-    const Lanes tiles = Lanes::load(&tiles_[first]);
+    const Lanes tiles = Lanes::load(&queues_->tiles[first]);
     lanes_.stocks[parent_.mover()] = base_.stocks[parent_.mover()] - (tiles >> kSpentShift);
     return tiles;
   }
 
-  void evaluate(std::span<Child> batch) {
+  void evaluate(std::span<Child> batch, const int* score_changes) {
     using Numbers = std::array<Value, kLanes>;
     const bool is_over = lanes_.ply == lanes_.rules.last_ply();
     const auto leads = std::bit_cast<Numbers>(lanes_.lead().raw);
-    const auto rest = std::bit_cast<Numbers>(
-        is_over ? tie_break(lanes_.board, lanes_.lead()).raw
-                : forward(network_, policy_inputs(lanes_, survey_))[Outlook].raw);
+    const auto rest =
+        std::bit_cast<Numbers>(is_over ? tie_break(lanes_.board, lanes_.lead()).raw
+                                       : outlook(network_, policy_inputs(lanes_, survey_)).raw);
     for (std::size_t lane = 0; lane < batch.size(); ++lane) {
-      batch[lane].value =
-          is_over ? final_lead(leads[lane], rest[lane]) : expected_lead(leads[lane], rest[lane]);
+      const Value lines = kLineScoreUnit * (code_score_ + score_changes[lane]);
+      batch[lane].value = is_over ? final_lead(leads[lane], rest[lane])
+                                  : expected_lead(leads[lane], rest[lane] + lines);
     }
   }
 
-  // An entry of `tiles_` is a LaneTile, then a bit for its slot, then what it takes from the stock.
+  // An entry of `Queues::tiles` is a LaneTile, then a bit for its slot, then what it takes from the
+  // stock.
   static constexpr int kSlotShift = 16;
   static constexpr int kSpentShift = 24;
+  static constexpr std::array<int, kLanes> kNoChanges{};
 
   static constexpr std::uint64_t spending(Tile tile) {
     return LaneTile::encode(tile) | bit(kSpentShift + (8 * tile.shape()));
@@ -219,15 +238,16 @@ class Expansion {  // NOLINT(*-member-init): the queues are filled before they a
   LanePositions<PatchedCode> lanes_;
   BoardSurvey survey_;
   const PolicyNetwork& network_;
+  const LineScores& line_scores_;
   const Position& parent_;
   Children& children_;
-  // By the index of the child.
-  std::array<std::uint64_t, kActions + kLanes> squares_;
-  std::array<std::uint64_t, kActions + kLanes> tiles_;
+  const std::unique_ptr<Queues> queues_{new Queues};
   // By word, then by the index of the child less `first_write_`.
   std::array<std::array<std::uint64_t, kWritesPerLine + kLanes>, kPickCodeWords> count_changes_{};
+  /// The sum of the parent's `line_scores_`, and what each write adds, indexed in the same way.
+  int code_score_ = 0;
+  std::array<int, kWritesPerLine> score_changes_;
   int first_write_ = 0;
-  std::array<Twin, kActions> twins_;
   int twin_count_ = 0;
   const bool parent_matches_;
 };

@@ -72,6 +72,19 @@ struct Side {
   /// A mask of the lanes in which one of these shapes is left in stock.
   Lanes has_any(auto... shape) const { return nonzero(shapes & (bit(shape) | ...)); }
 
+  /// The squares whose edge between these corners is flush with some face that is left in stock.
+  Lanes can_fit(const Quarters<Lanes>& quarters, Corner a, Corner b) const {
+    return choose(
+        quarters[a] ^ quarters[b], has_any(kShapeQ, kShapeH, kShapeX, kShapeL),
+        choose(quarters[a], has_any(kShapeH, kShapeL, kShapeF), has_any(kShapeQ, kShapeH)));
+  }
+
+  /// The squares on which a tile from stock could be flush with one of `targets`.
+  Lanes fitting_squares(Lanes targets, const Quarters<Lanes>& quarters) const {
+    const auto edge = [&](Corner a, Corner b) { return targets & can_fit(quarters, a, b); };
+    return south(edge(SW, SE)) | north(edge(NW, NE)) | west(edge(NW, SW)) | east(edge(NE, SE));
+  }
+
   /// Every tile has a bright quarter, so the quarters say where the tiles are.
   bool differs_from(const Side& other) const {
     Lanes changes = shapes ^ other.shapes;
@@ -146,12 +159,8 @@ struct Groups {
   void find_joins(const Side& side, const SquareSums<Bits>& size, const Kin& kin,
                   const std::array<SquareSums<Bits>, 4>& threshold) {
     const Quarters<Lanes>& bright = side.bright;
-    const Lanes has_bright_edge = side.has_any(kShapeH, kShapeL, kShapeF);
-    const Lanes has_dark_edge = side.has_any(kShapeQ, kShapeH);
-    const Lanes has_mixed_edge = side.has_any(kShapeQ, kShapeH, kShapeX, kShapeL);
     const auto joinable = [&](Corner a, Corner b) {
-      return side.tiles & choose(bright[a] ^ bright[b], has_mixed_edge,
-                                 choose(bright[a], has_bright_edge, has_dark_edge));
+      return side.tiles & side.can_fit(bright, a, b);
     };
     // Each is seen from the square of the new tile.
     const Lanes n = south(joinable(SW, SE));

@@ -9,6 +9,12 @@
 
 namespace tilecode::detail {
 
+struct ValueOutputs {
+  /// By Output.
+  std::array<Value, kOutputs> sums;
+  std::array<Value, kSteps> steps;
+};
+
 struct EvalKernels {
   /// Fills `children`, which must be empty, with the given moves in any order. Each gets A's lead
   /// as the policy network expects it, or as it is if the move ends the game.
@@ -16,9 +22,9 @@ struct EvalKernels {
                       Children& children);
 
   /// The value network's inputs and outputs, for unfinished games that share their settings, ply
-  /// and phase. Either array may be null.
-  void (*judge)(const Weights* weights, std::span<const Position> positions, Features* inputs,
-                std::array<Value, kOutputs>* outputs);
+  /// and phase. `features` may be null.
+  void (*judge)(const Weights& weights, std::span<const Position> positions, Features* features,
+                ValueOutputs* outputs);
 };
 
 }  // namespace tilecode::detail

@@ -1,5 +1,5 @@
-// The policy network's inputs, eight to a word. A change here needs new weights: see
-// docs/training.md.
+// The policy network's inputs, eight to a word. A change here needs new weights, and a new name for
+// these inputs in layers.cpp.
 //
 // Most are counts, capped and then scaled to fill seven bits, so that rare things and common ones
 // get weights of like precision.

@@ -1,7 +1,8 @@
 // The value network's inputs: those of the policy network, and then as many that cost more to find.
-// A change here needs new weights: see docs/training.md.
+// A change here needs new weights, and a new name for these inputs in layers.cpp.
 #pragma once
 
+#include "eval/board_patterns.hpp"
 #include "eval/last_word.hpp"
 #include "eval/policy_inputs.hpp"
 
@@ -90,6 +91,9 @@ struct PlainInputs {
     shapes_left[player] = input(6 * (kShapes - std::ranges::count(stock, 0)));
   }
 };
+
+static_assert(kLeadInputs.front() == kPolicyInputs + offsetof(PlainInputs, lead));
+static_assert(kLeadInputs.back() == kPolicyInputs + offsetof(PlainInputs, is_level));
 
 inline constexpr int kPlainWords = sizeof(PlainInputs) / 8;
 
@@ -182,9 +186,9 @@ inline constexpr int kDetailWords = ((kValueInputs - kPolicyInputs) / 8) - kPlai
 
 inline std::array<Lanes, kDetailWords> detail_inputs(const LanePositions<LaneCodes>& positions,
                                                      const BoardSurvey& survey,
-                                                     const Exposure& exposure) {
+                                                     const Exposure& exposure,
+                                                     const LastWord& last_word) {
   const int event = positions.rules.event;
-  const LastWord last_word(positions, survey.own[A].side);
   const Options& patches = last_word.patches;
   const Options& placements = last_word.placements;
   const Lanes may_patch = nonzero(patch_right(positions, A, survey.own[A].groups.agents));
@@ -219,29 +223,34 @@ inline std::array<Lanes, kDetailWords> detail_inputs(const LanePositions<LaneCod
   };
 }
 
-/// For one to kLanes positions that share their settings, ply and phase.
-inline Words<kValueInputs> value_inputs(std::span<const Position> positions) {
-  const LanePositions<LaneCodes> lanes = lanes_of(positions);
-  Words<kValueInputs> words;
-  const auto plain = words.begin() + (kPolicyInputs / 8);
-  for (int lane = 0; const Position& position : positions) {
-    const auto own = std::bit_cast<std::array<std::uint64_t, kPlainWords>>(PlainInputs(position));
-    for (int word = 0; word < kPlainWords; ++word) {
-      plain[word].set(lane, 4 * own[word]);
+struct ValueInputs {
+  Words<kValueInputs> counts;
+  BoardPatterns board;
+
+  /// For one to kLanes positions that share their settings, ply and phase.
+  explicit ValueInputs(std::span<const Position> positions) {
+    const LanePositions<LaneCodes> lanes = lanes_of(positions);
+    const auto plain = counts.begin() + (kPolicyInputs / 8);
+    for (int lane = 0; const Position& position : positions) {
+      const auto own = std::bit_cast<std::array<std::uint64_t, kPlainWords>>(PlainInputs(position));
+      for (int word = 0; word < kPlainWords; ++word) {
+        plain[word].set(lane, 4 * own[word]);
+      }
+      ++lane;
     }
-    ++lane;
+    if (lanes.phase == Writing) {
+      std::ranges::copy(writing_inputs(lanes), counts.begin());
+      return;
+    }
+    const Lanes kinds = kinds_in_stock(lanes.stocks);
+    const Exposure exposure(lanes, kinds);
+    BoardSurvey survey(lanes.rules.event);
+    survey.update(lanes.board, lanes.empty(), kinds);
+    std::ranges::copy(turn_inputs(lanes, survey, exposure), counts.begin());
+    const LastWord last_word(lanes, survey.own[A].side);
+    std::ranges::copy(detail_inputs(lanes, survey, exposure, last_word), plain + kPlainWords);
+    board = BoardPatterns(lanes.board, lanes.empty(), survey, exposure, last_word.rewritable);
   }
-  if (lanes.phase == Writing) {
-    std::ranges::copy(writing_inputs(lanes), words.begin());
-    return words;
-  }
-  const Lanes kinds = kinds_in_stock(lanes.stocks);
-  const Exposure exposure(lanes, kinds);
-  BoardSurvey survey(lanes.rules.event);
-  survey.update(lanes.board, lanes.empty(), kinds);
-  std::ranges::copy(turn_inputs(lanes, survey, exposure), words.begin());
-  std::ranges::copy(detail_inputs(lanes, survey, exposure), plain + kPlainWords);
-  return words;
-}
+};
 
 }  // namespace tilecode::detail::TILECODE_ISA

@@ -1,6 +1,4 @@
 #include <algorithm>
-#include <cmath>
-#include <cstring>
 #include <span>
 
 #include <tilecode/error.hpp>
@@ -8,6 +6,7 @@
 #include <tilecode/play.hpp>
 
 #include "eval/best_moves.hpp"
+#include "eval/weights_file.hpp"
 
 namespace tilecode {
 namespace detail {
@@ -25,11 +24,11 @@ namespace {
 constexpr int kCandidates = 8;
 
 const Weights& shipped_weights() {
-  static Weights weights;
-  // The networks follow a line of text, and so are not aligned where they lie.
-  static const void* const copied =
-      std::memcpy(&weights, shipped_weights_file().last(sizeof(Weights)).data(), sizeof(Weights));
-  return *static_cast<const Weights*>(copied);
+  static const auto weights = [] {
+    const auto bytes = shipped_weights_file();
+    return read_weights({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+  }();
+  return *weights;
 }
 
 }  // namespace
@@ -37,10 +36,10 @@ const Weights& shipped_weights() {
 Evaluation evaluate(const Position& position) {
   Estimate estimate{};
   detail::evaluate(shipped_weights(), {&position, 1}, {&estimate, 1});
-  const double odds = std::exp(static_cast<double>(estimate.logit) / kLogit);
   const auto result = static_cast<double>(std::clamp<Value>(estimate.lead, -1, 1));
   return {static_cast<double>(estimate.lead) / kPoint,
-          estimate.is_exact ? (1 + result) / 2 : odds / (1 + odds)};
+          estimate.is_exact ? (1 + result) / 2
+                            : chance_of(shipped_weights(), position, estimate.logit)};
 }
 
 Move choose(const Position& position, std::uint64_t seed) {
@@ -48,7 +47,7 @@ Move choose(const Position& position, std::uint64_t seed) {
     throw IllegalMoveError("the game is over");
   }
   // In the last turn, which `best_moves` solves, any win will do.
-  const Effort one{.enough = kWonLogit};
+  const Breadth one{.enough = kWonLogit};
   // Replies tell little about a pick. With three moves left, each would be a whole solution.
   if (position.is_writing() || position.plies_left() <= 3) {
     return best_moves(shipped_weights(), position, one, seed).moves.front().move;

@@ -9,10 +9,10 @@ from itertools import chain, islice
 
 from tilecode import _core
 from tilecode._game.position import Position
-from tilecode._machine.evaluator import UNLIMITED, Effort, Task
+from tilecode._machine.evaluator import UNLIMITED, Breadth, Task
 from tilecode._machine.outcomes import Branch
 
-_LIKELY = Effort(least=8, most=8, width=8)
+_LIKELY = Breadth(least=8, most=8, width=8)
 
 
 class _StoppedError(Exception):
@@ -79,8 +79,8 @@ class Ending:
         if must_stop():
             raise _StoppedError
         is_last_turn = position.rules.plies - position.ply <= 2
-        effort = Effort(enough=enough) if is_last_turn else _LIKELY
-        actions, worths, nodes, is_solved = yield position, self._seed, effort
+        breadth = Breadth(enough=enough) if is_last_turn else _LIKELY
+        actions, worths, nodes, is_solved = yield position, self._seed, breadth
         self.nodes += nodes
         if is_solved:
             self._note(position, worths[0])

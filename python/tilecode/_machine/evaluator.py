@@ -18,7 +18,7 @@ RUN = 256
 """The most positions in one native call, so that Ctrl-C is heard between them."""
 
 
-class Effort(NamedTuple):
+class Breadth(NamedTuple):
     """How much care the core takes over one position: see cpp/src/eval/best_moves.hpp."""
 
     seen: int = _core.ACTIONS
@@ -28,8 +28,8 @@ class Effort(NamedTuple):
     enough: int = UNLIMITED
 
 
-Request = tuple[State, int, Effort | None]
-"""A position, a seed, and an effort or else None for every legal move."""
+Request = tuple[State, int, Breadth | None]
+"""A position, a seed, and a breadth or else None for every legal move."""
 Ranking = tuple[list[int], list[int], int, bool]
 """Actions, best first; the worth of each for the mover; how many nodes that took; and whether the
 first is proven best, with just that worth."""
@@ -37,14 +37,6 @@ Estimate = tuple[int, int, bool]
 """For A: the expected lead in 1 / POINT, the chance's logit in 1 / LOGIT, and whether exact."""
 Task = Generator[Request, Ranking, T]
 """A search, which yields each position whose moves it wants ranked."""
-
-
-class Branch(NamedTuple):
-    """A move at the root with its best continuation, and the worth of that for the root's mover."""
-
-    worth: int
-    actions: list[int]
-    is_proven: bool
 
 
 class Evaluator:
@@ -61,11 +53,16 @@ class Evaluator:
     def estimates(self, states: list[State]) -> list[Estimate]:
         return _core.evaluate(self.networks, self.isa, states)
 
+    def chance(self, state: State, logit: int) -> float:
+        """A's winning chance as it is shown, for a logit that was estimated at the position or by a
+        search from it. The weights say how to calibrate it, and C shows the same."""
+        return _core.chance(self.networks, state, logit)
+
     def played_out(self, state: S) -> tuple[list[int], S]:
         """The best play from a position that is solved or over, and where it ends."""
         actions = []
         while _core.mover(state) is not None:
-            actions.append(self.rank([(state, 0, Effort())])[0][0][0])
+            actions.append(self.rank([(state, 0, Breadth())])[0][0][0])
             state = _core.play(state, actions[-1])
         return actions, state
 

@@ -16,8 +16,9 @@ from tilecode._checks import MAX_SEED, instance, whole_number
 from tilecode._core import IllegalMoveError, State, TilecodeError
 from tilecode._game.move import MOVES, Move, MoveLike
 from tilecode._game.position import Position
+from tilecode._legacy.pickles import machine_state
 from tilecode._machine.evaluator import Evaluator
-from tilecode._machine.one_step import choice, effort_for
+from tilecode._machine.one_step import breadth_for, choice
 from tilecode._machine.outcomes import Branch, Variation
 from tilecode._machine.search import ONE_STEP_NODES, Cancel, Limits, Search
 from tilecode._machine.variations import variations
@@ -72,10 +73,20 @@ class Machine:
                 raise TypeError(f"weights must be a path, not {type(self.weights).__name__}")
             vars(self).update(weights=os.fspath(self.weights), _read=Weights.load(self.weights))
 
+    def __getstate__(self) -> dict[str, Any]:
+        """The weights go as the bytes of their file, so that a pickle names no private class."""
+        return vars(self) | ({} if self.weights is None else {"_read": weights_of(self).to_bytes()})
+
     def __setstate__(self, state: dict[str, Any] | list[int]) -> None:
-        if isinstance(state, list):  # As the first release pickled it.
-            state = dict(zip(("level", "seed"), state, strict=False))
-        vars(self).update(state)
+        vars(self).update(machine_state(state))
+        if isinstance(stored := vars(self).get("_read"), bytes):
+            vars(self)["_read"] = Weights.from_bytes(stored, str(self.weights))
+
+    def __copy__(self) -> Machine:
+        """Quicker than by way of the weights' file."""
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self))
+        return twin
 
     def __repr__(self) -> str:
         weights = "" if self.weights is None else f", weights={self.weights!r}"
@@ -179,6 +190,13 @@ def varied(machine: Machine, *, level: int | None = None, seed: int | None = Non
     return other
 
 
+def machine_with(weights: Weights, level: int, name: str) -> Machine:
+    """For weights that are in no file. `name` stands where the path would."""
+    machine = Machine(level)
+    vars(machine).update(weights=name, _read=weights)
+    return machine
+
+
 def weights_of(machine: Machine) -> Weights:
     weights: Weights = vars(machine).get("_read") or shipped()
     return weights
@@ -217,8 +235,8 @@ def best_actions(
     if nodes > ONE_STEP_NODES:
         found = _search_each(evaluator, nodes, positions, seeds)
         return [search.choice(branches) for search, branches in found]
-    effort = effort_for(nodes)
-    rankings = evaluator.rank([(*pair, effort) for pair in zip(positions, seeds, strict=True)])
+    breadth = breadth_for(nodes)
+    rankings = evaluator.rank([(*pair, breadth) for pair in zip(positions, seeds, strict=True)])
     return [choice(*each[:2], seed, nodes) for each, seed in zip(rankings, seeds, strict=True)]
 
 

@@ -11,16 +11,16 @@ from collections.abc import Collection, Sequence
 
 from tilecode import _core
 from tilecode._game.move import MOVES
-from tilecode._machine.evaluator import Effort
+from tilecode._machine.evaluator import Breadth
 
 CAREFUL_NODES = 1000
 MISJUDGEMENT = 5 * _core.LOGIT // 2
 """Below CAREFUL_NODES, luck adds up to this to the worth of each move."""
 
 
-def effort_for(nodes: float) -> Effort:
+def breadth_for(nodes: float) -> Breadth:
     judged = 8 if nodes < CAREFUL_NODES else 16
-    return Effort(seen=int(min(nodes, _core.ACTIONS)), least=judged, most=judged, width=judged)
+    return Breadth(seen=int(min(nodes, _core.ACTIONS)), least=judged, most=judged, width=judged)
 
 
 def choice(actions: Sequence[int], worths: Sequence[int], seed: int, nodes: float) -> int:
@@ -35,20 +35,24 @@ def choice(actions: Sequence[int], worths: Sequence[int], seed: int, nodes: floa
 
 
 def noticed(
-    actions: Sequence[int], worths: Sequence[int], among: Collection[int], seed: int, effort: Effort
+    actions: Sequence[int],
+    worths: Sequence[int],
+    among: Collection[int],
+    seed: int,
+    breadth: Breadth,
 ) -> list[tuple[int, int]]:
-    """From a ranking of every legal move, those `among` that this effort would rank, with worths.
+    """From a ranking of every legal move, those `among` that this breadth would rank, with worths.
 
     As in the core, a square or LINE is seen or overlooked whole, at least one is seen, and one of
     several equal moves stands for all.
     """
     draws = {action: _luck(seed, worths[0], _target(action)) % len(actions) for action in among}
-    bar = max(effort.seen, min(draws.values()) + 1)
+    bar = max(breadth.seen, min(draws.values()) + 1)
     by_worth: dict[int, int] = {}
     for action, worth in zip(actions, worths, strict=True):
         if draws.get(action, bar) < bar:
             by_worth.setdefault(worth, action)
-    return [(action, worth) for worth, action in by_worth.items()][: effort.width]
+    return [(action, worth) for worth, action in by_worth.items()][: breadth.width]
 
 
 def _target(action: int) -> int:

@@ -7,10 +7,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from tilecode import _core
+from tilecode._core import LEAST_CHANCE
 from tilecode._game.move import Move
-
-LEAST_CHANCE = 0.002
-"""An estimate is never less than this, or more than 1 less this."""
 
 
 @dataclass(frozen=True, slots=True)

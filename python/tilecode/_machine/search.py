@@ -12,7 +12,7 @@ from tilecode import _core
 from tilecode._game.position import Position
 from tilecode._machine.ending import Ending
 from tilecode._machine.evaluator import Task
-from tilecode._machine.one_step import choice, effort_for, noticed
+from tilecode._machine.one_step import breadth_for, choice, noticed
 from tilecode._machine.outcomes import Branch
 from tilecode._machine.tree import Tree, leaves_most
 
@@ -81,8 +81,8 @@ class Search:
         return choice(actions, worths, self._seed, self._limits.nodes)
 
     def _rank_once(self, among: Collection[int] | None) -> Task[list[Branch]]:
-        effort = effort_for(self._limits.nodes)
-        actions, worths, self.nodes, is_solved = yield self.position, self._seed, effort
+        breadth = breadth_for(self._limits.nodes)
+        actions, worths, self.nodes, is_solved = yield self.position, self._seed, breadth
         pairs = list(zip(actions, worths, strict=True))
         if among:
             if is_solved and actions[0] not in among:
@@ -91,7 +91,7 @@ class Search:
                 pairs = [(action, worth) for action, worth in pairs if action in among]
             else:
                 actions, worths, nodes, _ = yield self.position, self._seed, None
-                pairs = noticed(actions, worths, among, self._seed, effort)
+                pairs = noticed(actions, worths, among, self._seed, breadth)
                 self.nodes += nodes
         self.is_solved = is_solved
         nodes = self.nodes if is_solved and len(actions) == 1 else 1

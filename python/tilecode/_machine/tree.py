@@ -22,7 +22,7 @@ from typing import NamedTuple
 from tilecode import _core
 from tilecode._core import State
 from tilecode._game.position import Position
-from tilecode._machine.evaluator import Effort, Task
+from tilecode._machine.evaluator import Breadth, Task
 from tilecode._machine.outcomes import Branch
 
 
@@ -30,14 +30,14 @@ class Stage(NamedTuple):
     """How the moves of a position are ranked, once it has had this many visits."""
 
     visits: float
-    effort: Effort | None
+    breadth: Breadth | None
     """None has the value network judge every move."""
     edges: int
 
 
 STAGES = (
-    Stage(0, Effort(least=8, most=16, width=12), 12),
-    Stage(4, Effort(least=64, most=64, width=24), 24),
+    Stage(0, Breadth(least=8, most=16, width=12), 12),
+    Stage(4, Breadth(least=64, most=64, width=24), 24),
     Stage(60, None, 40),
     Stage(inf, None, _core.ACTIONS),  # Only for a position whose edges are all solved.
 )
@@ -190,7 +190,7 @@ class Tree:
         state = _core.play(states[node], self._action[edge])
         child = self._child[edge] = self._table.setdefault(state, len(states))
         if child == len(states):
-            actions, worths, nodes, is_solved = yield state, self._seed, STAGES[0].effort
+            actions, worths, nodes, is_solved = yield state, self._seed, STAGES[0].breadth
             self.nodes += nodes
             first = len(self._action)
             self._add_edges(actions, worths)
@@ -218,11 +218,11 @@ class Tree:
 
     def _widen(self, node: int, stage: int) -> Task[None]:
         """Rank a position's moves again, and replace the edges that are not opened yet."""
-        _, effort, edges = STAGES[stage]
-        actions, worths, nodes, _ = yield self._states[node], self._seed, effort
+        _, breadth, edges = STAGES[stage]
+        actions, worths, nodes, _ = yield self._states[node], self._seed, breadth
         self.nodes += nodes
         lines, among = (1, None) if node else (self._lines, self._among)
-        if among and effort and not leaves_most(among, actions):
+        if among and breadth and not leaves_most(among, actions):
             yield from self._widen(node, _LAST_STAGE - 1)
             return
         opened = range(self._first[node], self._next[node])

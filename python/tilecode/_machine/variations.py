@@ -10,7 +10,6 @@ from tilecode._game.move import MOVES
 from tilecode._game.pieces import Player
 from tilecode._game.position import Position
 from tilecode._machine.evaluator import Evaluator
-from tilecode._machine.lines import _calibration
 from tilecode._machine.outcomes import (
     Branch,
     Estimated,
@@ -42,7 +41,7 @@ def variations(
         if is_exact and (branch.is_proven or len(actions) <= 1):
             judged.append((Proven(points), actions, branch.nodes))
             continue
-        for_a = chance_of_a(evaluator, position, logit)
+        for_a = evaluator.chance(position, logit)
         chance = for_a if position.mover is Player.A else 1 - for_a
         if (points > 0) != (chance > 0.5):
             points = math.copysign(1 / _core.POINT, -points if points else 1)
@@ -56,11 +55,6 @@ def variations(
     if lines[0].is_proven and not is_solved:  # The first line's chance is read as the position's.
         lines[0] = best_of_some(lines[0])
     return lines
-
-
-def chance_of_a(evaluator: Evaluator, position: Position, logit: int) -> float:
-    slope, bias = _calibration(evaluator, position)
-    return 1 / (1 + math.exp(-(slope * logit / _core.LOGIT + bias)))
 
 
 def _played(evaluator: Evaluator, position: Position, branch: Branch) -> tuple[list[int], Position]:
