@@ -6,7 +6,7 @@
 #include "bulk/observation.hpp"
 #include "bulk/playouts.hpp"
 #include "checks.hpp"
-#include "eval/best_moves.hpp"
+#include "eval/rank_each.hpp"
 
 namespace fuzz {
 namespace {
@@ -88,8 +88,12 @@ void share_a_position(Isa isa) {
   const Handle handle = handle_of(position);
   const auto weights = std::make_unique<const Weights>();
   const auto use = [&](int number) {
-    REQUIRE(perft(position, 1) == all_moves(*weights, position, number, isa).moves.size());
-    REQUIRE(is_legal(position, best_moves(*weights, position, {}, number, isa).moves[0].move));
+    const MoveList legal(position);
+    const std::array<Request, 2> requests{
+        {{position, 0, std::vector(legal.begin(), legal.end())}, {position, 0, Breadth{}}}};
+    const std::vector<Ranking> rankings = rank_each(*weights, requests, 2, isa);
+    REQUIRE(perft(position, 1) == rankings[0].moves.size());
+    REQUIRE(is_legal(position, rankings[1].moves[0].move));
     std::vector<std::int32_t> points(2 * 600);
     std::vector<std::int8_t> winners(600);
     REQUIRE(tilecode_playouts(handle.get(), 600, number, 2, points.data(), winners.data()) ==

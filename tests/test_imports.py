@@ -11,7 +11,7 @@ import tilecode as tc
 PACKAGE = Path(tc.__file__).parent
 # Lowest first. A part imports only from the layers before its own.
 LAYERS = [
-    {"_checks", "_extras", "_isa", "_text"},
+    {"_checks", "_cores", "_extras", "_isa", "_text"},
     {"_game"},
     {"_formats"},
     {"_batch"},

@@ -6,9 +6,10 @@
 #include <tilecode/error.hpp>
 
 #include "bindings.hpp"
-#include "eval/best_moves.hpp"
 #include "eval/kernels.hpp"
 #include "eval/layers.hpp"
+#include "eval/levels.hpp"
+#include "eval/rank_each.hpp"
 #include "eval/weights_file.hpp"
 
 namespace tilecode::bindings {
@@ -55,31 +56,49 @@ py::tuple to_python(const Ranking& ranking) {
   return py::make_tuple(actions, values, ranking.nodes, ranking.is_solved);
 }
 
-/// A request is a state, a seed and a Breadth, or None in its place for `all_moves`.
-py::list rank_moves(const py::bytes& bytes, int isa, const py::list& requests) {
+/// A state, a seed, and which moves to rank: a Breadth, a list of actions, or None for all.
+Request to_request(py::handle request) {
+  const auto [state, seed, which] = request.cast<std::tuple<State, std::uint64_t, py::object>>();
+  if (py::isinstance<py::tuple>(which)) {
+    return {unfinished(state), seed, to_breadth(which)};
+  }
+  const LegalMoves legal(unfinished(state));
+  std::vector<Move> moves;
+  if (which.is_none()) {
+    legal.for_each([&](Move move) { moves.push_back(move); });
+  } else {
+    for (const py::handle action : which) {
+      if (const Move move = to_move(action); legal.contains(move)) {
+        moves.push_back(move);
+      }
+    }
+  }
+  return {*state, seed, std::move(moves)};
+}
+
+py::list rank_moves(const py::bytes& bytes, int isa, const py::list& requests, int threads) {
   const Weights& weights = to_weights(bytes);
   const Isa chosen = to_isa(isa);
-  std::vector<std::tuple<Position, std::uint64_t, std::optional<Breadth>>> asked;
+  std::vector<Request> asked;
   asked.reserve(requests.size());
   for (const py::handle request : requests) {
-    const auto [state, seed, breadth] =
-        request.cast<std::tuple<State, std::uint64_t, py::object>>();
-    asked.emplace_back(unfinished(state), seed,
-                       breadth.is_none() ? std::nullopt : std::optional(to_breadth(breadth)));
+    asked.push_back(to_request(request));
   }
   std::vector<Ranking> rankings;
-  rankings.reserve(asked.size());
-  without_gil([&](const Poll& /*unused*/) {
-    for (const auto& [position, seed, breadth] : asked) {
-      rankings.push_back(breadth ? best_moves(weights, position, *breadth, seed, chosen)
-                                 : all_moves(weights, position, seed, chosen));
-    }
-  });
+  without_gil([&](const Poll& /*unused*/) { rankings = rank_each(weights, asked, threads, chosen); });
   const py::list answers(rankings.size());
   for (std::size_t index = 0; index < rankings.size(); ++index) {
     answers[index] = to_python(rankings[index]);
   }
   return answers;
+}
+
+int chosen_action(const py::list& actions, const py::list& worths, std::uint64_t seed, int nodes) {
+  std::vector<Child> moves;
+  for (std::size_t index = 0; index == 0 || index < actions.size(); ++index) {
+    moves.push_back({to_move(actions[index]), worths[index].cast<Value>()});
+  }
+  return choice(moves, seed, nodes).action();
 }
 
 py::tuple score_moves(const py::bytes& bytes, int isa, State state) {
@@ -160,6 +179,12 @@ void bind_evaluate(py::module_& module) {
   module.attr("OUTPUT_UNITS") = kOutputUnits;
   module.attr("LEAST_SHARPNESS") = kLeastSharpness;
   module.def("rank_moves", rank_moves);
+  module.attr("ONE_STEP_LEVELS") = py::tuple(py::cast(kLevelNodes));
+  module.def("breadth_for", [](int nodes) {
+    const Breadth breadth = breadth_for(nodes);
+    return std::tuple(breadth.seen, breadth.least, breadth.most, breadth.width);
+  });
+  module.def("choice", chosen_action);
   module.def("score_moves", score_moves);
   module.def("evaluate", evaluate_states);
   module.def("describe_states", describe_states);

@@ -151,7 +151,7 @@ def census(  # sums by name, and how each game ended
 
 # evaluate.cpp. What its tuples hold is told in _machine/evaluator.py.
 _Breadth: TypeAlias = tuple[int, int, int, int, int]
-_Request = TypeVar("_Request", bound=tuple[State, int, _Breadth | None])
+_Request = TypeVar("_Request", bound=tuple[State, int, _Breadth | list[int] | None])
 _Ranking: TypeAlias = tuple[list[int], list[int], int, bool]
 POINT: int
 LOGIT: int
@@ -169,7 +169,11 @@ HIDDEN_SHIFT: int
 OUTPUT_UNITS: list[int]
 LEAST_SHARPNESS: int
 
-def rank_moves(weights: bytes, isa: int, requests: list[_Request], /) -> list[_Ranking]: ...
+ONE_STEP_LEVELS: tuple[int, ...]  # the budget of each
+
+def rank_moves(weights: bytes, isa: int, requests: list[_Request], threads: int, /) -> list[_Ranking]: ...
+def breadth_for(nodes: int, /) -> tuple[int, int, int, int]: ...
+def choice(actions: list[int], worths: list[int], seed: int, nodes: int, /) -> int: ...
 def score_moves(weights: bytes, isa: int, state: State, /) -> _Ranking: ...  # unsorted leads for A
 def evaluate(weights: bytes, isa: int, states: list[_S], /) -> list[tuple[int, int, bool]]: ...
 def describe_states(weights: bytes, isa: int, states: list[_S], /) -> bytes: ...

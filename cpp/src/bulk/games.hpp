@@ -11,7 +11,7 @@
 
 #include "bulk/kernels.hpp"
 #include "bulk/live_game.hpp"
-#include "bulk/parallel.hpp"
+#include "simd/parallel.hpp"
 #include "simd/isa.hpp"
 
 namespace tilecode::detail {

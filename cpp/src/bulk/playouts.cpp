@@ -3,7 +3,7 @@
 #include <tilecode/error.hpp>
 
 #include "bulk/kernels.hpp"
-#include "bulk/parallel.hpp"
+#include "simd/parallel.hpp"
 #include "rules/range.hpp"
 
 namespace tilecode {

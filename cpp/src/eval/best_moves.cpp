@@ -67,9 +67,11 @@ class Ranker {
     return ranking(children, legal.must_pass && is_exact_);
   }
 
-  Ranking all() {
+  Ranking judged(std::span<const Move> moves) {
     Children children;
-    LegalMoves(parent_).for_each([&](Move move) { children.items[children.size++] = {move, 0}; });
+    for (const Move move : moves) {
+      children.items[children.size++] = {move, 0};
+    }
     judge(children, children.size);
     return ranking(children, is_exact_);
   }
@@ -117,7 +119,7 @@ class Ranker {
       judged += static_cast<int>(group.size());
     }
     children.size = judged;
-    sort_children(children);
+    std::ranges::sort(children.all(), comes_first);
   }
 
   Value luck(Move move) const {
@@ -126,7 +128,7 @@ class Ranker {
 
   /// Tries each of B's moves against each of A's replies.
   Ranking solve_last_turn(Children& moves, Value enough) {
-    sort_children(moves);
+    std::ranges::sort(moves.all(), comes_first);
     Child best{moves.items[0].move, std::numeric_limits<Value>::min()};
     std::vector<Move> killers;
     Children replies;
@@ -172,8 +174,9 @@ Ranking best_moves(const Weights& weights, const Position& position, const Bread
   return Ranker(weights, position, seed, isa).best(breadth);
 }
 
-Ranking all_moves(const Weights& weights, const Position& position, std::uint64_t seed, Isa isa) {
-  return Ranker(weights, position, seed, isa).all();
+Ranking judged_moves(const Weights& weights, const Position& position, std::span<const Move> moves,
+                     std::uint64_t seed, Isa isa) {
+  return Ranker(weights, position, seed, isa).judged(moves);
 }
 
 }  // namespace tilecode::detail

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <limits>
+#include <span>
 #include <vector>
 
 #include "eval/children.hpp"
@@ -39,8 +40,8 @@ struct Ranking {
 Ranking best_moves(const Weights& weights, const Position& position, const Breadth& breadth,
                    std::uint64_t seed, Isa isa = best_isa());
 
-/// Every legal move, as the value network judges it.
-Ranking all_moves(const Weights& weights, const Position& position, std::uint64_t seed,
-                  Isa isa = best_isa());
+/// Some legal moves, as the value network judges them. It is solved if each has an exact result.
+Ranking judged_moves(const Weights& weights, const Position& position, std::span<const Move> moves,
+                     std::uint64_t seed, Isa isa = best_isa());
 
 }  // namespace tilecode::detail

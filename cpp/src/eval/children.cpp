@@ -97,10 +97,4 @@ void keep_best(Children& children, int width, std::uint64_t salt) {
   }
 }
 
-void sort_children(Children& children) {
-  std::ranges::sort(children.all(), [](const Child& a, const Child& b) {
-    return a.value != b.value ? a.value > b.value : a.move.action() < b.move.action();
-  });
-}
-
 }  // namespace tilecode::detail

@@ -33,6 +33,8 @@ struct Children {
 void keep_best(Children& children, int width, std::uint64_t salt);
 
 /// Highest value first, and equals by action.
-void sort_children(Children& children);
+inline constexpr auto comes_first = [](const Child& a, const Child& b) {
+  return a.value != b.value ? a.value > b.value : a.move.action() < b.move.action();
+};
 
 }  // namespace tilecode::detail

@@ -15,7 +15,7 @@ from tilecode._core import TilecodeError
 from tilecode._game.move import MoveLike
 from tilecode._game.pieces import Player
 from tilecode._game.position import Position
-from tilecode._machine.machine import Machine, choose_each, think, think_each
+from tilecode._machine.machine import Machine, choose_each, think, think_each, varied
 from tilecode._players.choosers import TimedChooser, actions_in, derive_seed
 from tilecode._players.entrant import Entrant
 from tilecode._players.fixture import Fixture, Forfeit, Outcome
@@ -117,7 +117,7 @@ class _MachineSeat(Seat):
 
     def _load(self) -> None:
         assert self.entrant.machine
-        self.machine = self.entrant.machine
+        self.machine = varied(self.entrant.machine, threads=1)
         self.seeds = [self._seed_in(game) ^ self.machine.seed for game in self.games]
 
     def _choose(self) -> _Choice:

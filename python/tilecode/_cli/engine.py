@@ -39,7 +39,7 @@ def engine(
         if stream is None:
             raise TilecodeError(f"standard {name} is closed")
     with os.fdopen(_INPUT, "rb", closefd=False) as requests:
-        Server(_write, Machine(level, seed, weights), threads, batch).serve(requests)
+        Server(_write, Machine(level, seed, weights, threads=None), threads, batch).serve(requests)
 
 
 def _write(line: bytes) -> None:

@@ -40,7 +40,7 @@ class Ending:
 
     def solve(self, must_stop: Callable[[], bool]) -> Task[None]:
         """`must_stop` is asked before each position, and may look at `ranked`."""
-        actions, worths, self.nodes, is_exact = yield self._root, self._seed, None
+        ((actions, worths, self.nodes, is_exact),) = yield [(self._root, self._seed, None)]
         moves = [
             Branch(worth, [action], is_exact)
             for action, worth in zip(actions, worths, strict=True)
@@ -80,7 +80,7 @@ class Ending:
             raise _StoppedError
         is_last_turn = position.rules.plies - position.ply <= 2
         breadth = Breadth(enough=enough) if is_last_turn else _LIKELY
-        actions, worths, nodes, is_solved = yield position, self._seed, breadth
+        ((actions, worths, nodes, is_solved),) = yield [(position, self._seed, breadth)]
         self.nodes += nodes
         if is_solved:
             self._note(position, worths[0])

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Generator, Iterable, Sequence
+import os
+from collections.abc import Generator, Iterable
 from typing import NamedTuple, TypeVar
 
 from tilecode import _core
 from tilecode._core import State
+from tilecode._cores import usable_cores
 from tilecode._isa import chosen_isa
 
 T = TypeVar("T")
@@ -28,26 +30,35 @@ class Breadth(NamedTuple):
     enough: int = UNLIMITED
 
 
-Request = tuple[State, int, Breadth | None]
-"""A position, a seed, and a breadth or else None for every legal move."""
+Request = tuple[State, int, Breadth | list[int] | None]
+"""A position, a seed, and which moves to rank: the best, by a breadth; those of a list that are
+legal; or with None, every legal move."""
 Ranking = tuple[list[int], list[int], int, bool]
 """Actions, best first; the worth of each for the mover; how many nodes that took; and whether the
 first is proven best, with just that worth."""
 Estimate = tuple[int, int, bool]
 """For A: the expected lead in 1 / POINT, the chance's logit in 1 / LOGIT, and whether exact."""
-Task = Generator[Request, Ranking, T]
-"""A search, which yields each position whose moves it wants ranked."""
+Task = Generator[list[Request], list[Ranking], T]
+"""A search, which yields the positions whose moves it wants ranked next."""
+
+_searching: set[Evaluator] = set()
+"""Those in this process that share the cores between them."""
 
 
 class Evaluator:
-    def __init__(self, networks: bytes) -> None:
+    def __init__(self, networks: bytes, threads: int | None = 1) -> None:
+        """None is an equal share of the cores with the other searches that are running."""
         self.networks = networks
         self.isa = chosen_isa()
+        self._threads = threads or _spare_cores()
+        self._shares = threads is None
 
     def rank(self, requests: list[Request]) -> list[Ranking]:
+        threads = max(1, self._threads // (len(_searching) or 1)) if self._shares else self._threads
         rankings = []
         for first in range(0, len(requests), RUN):
-            rankings += _core.rank_moves(self.networks, self.isa, requests[first : first + RUN])
+            some = requests[first : first + RUN]
+            rankings += _core.rank_moves(self.networks, self.isa, some, threads)
         return rankings
 
     def estimates(self, states: list[State]) -> list[Estimate]:
@@ -68,27 +79,42 @@ class Evaluator:
 
     def run(self, tasks: Iterable[Task[T]]) -> list[T]:
         """Run the searches in step, so that one native call serves all that have not finished."""
-        running = dict(enumerate(tasks))
         results: dict[int, T] = {}
-        answers: Sequence[Ranking | None] = [None] * len(running)
-        while running:
-            requests = []
-            for (index, task), answer in zip(list(running.items()), answers, strict=True):
-                try:
-                    requests.append(task.send(answer))  # type: ignore[arg-type]
-                except StopIteration as stop:
-                    results[index] = stop.value
-                    del running[index]
-            answers = self.rank(requests)
+        requests: list[Request] = []
+        waiting: list[tuple[int, Task[T], slice]] = []
+
+        def resume(index: int, task: Task[T], answers: list[Ranking] | None) -> None:
+            try:
+                asked = next(task) if answers is None else task.send(answers)
+            except StopIteration as stop:
+                results[index] = stop.value
+            else:
+                waiting.append((index, task, slice(len(requests), len(requests) + len(asked))))
+                requests.extend(asked)
+
+        for index, task in enumerate(tasks):
+            resume(index, task, None)
+        while waiting:
+            rankings, served = self.rank(requests), waiting
+            requests, waiting = [], []
+            for index, task, share in served:
+                resume(index, task, rankings[share])
         return [results[index] for index in range(len(results))]
 
     def run_one(self, task: Task[T]) -> T:
         """The same for one search, with less of the interpreter's time."""
-        networks, isa, rank = self.networks, self.isa, _core.rank_moves
         try:
-            request = next(task)
+            _searching.add(self)
+            requests = next(task)
             while True:
-                request = task.send(rank(networks, isa, [request])[0])
+                requests = task.send(self.rank(requests))
         except StopIteration as stop:
             result: T = stop.value
             return result
+        finally:
+            _searching.discard(self)
+
+
+def _spare_cores() -> int:
+    """A run's workers, and the engines that they start, are told to keep to one thread."""
+    return 1 if os.environ.get("OMP_NUM_THREADS") == "1" else usable_cores()

@@ -18,9 +18,9 @@ from tilecode._game.move import MOVES, Move, MoveLike
 from tilecode._game.position import Position
 from tilecode._legacy.pickles import machine_state
 from tilecode._machine.evaluator import Evaluator
-from tilecode._machine.one_step import breadth_for, choice
+from tilecode._machine.one_step import ONE_STEP_NODES, breadth_for
 from tilecode._machine.outcomes import Branch, Variation
-from tilecode._machine.search import ONE_STEP_NODES, Cancel, Limits, Search
+from tilecode._machine.search import Cancel, Limits, Search
 from tilecode._machine.variations import variations
 from tilecode._machine.weights import Weights, shipped
 
@@ -32,7 +32,7 @@ if TYPE_CHECKING:
 
 __all__ = ["Machine", "Variation"]
 
-LEVEL_NODES = (130, 250, 900, 1_361, 5_000, 20_000, 80_000, 400_000, 2_500_000)
+LEVEL_NODES = (*_core.ONE_STEP_LEVELS, 5_000, 20_000, 80_000, 400_000, 2_500_000)
 """The budget of each level, from 0."""
 LOWEST_LEVEL = 0
 TOP_LEVEL = len(LEVEL_NODES) - 1
@@ -63,11 +63,15 @@ class Machine:
     weights: str | os.PathLike[str] | None = None
     """A file from `tilecode train`, in place of the shipped weights. It is read once, at the start,
     and a copy or pickle of the machine carries its contents."""
+    threads: int | None = 1
+    """For one search. None is every core that this process's other searches leave free."""
 
     def __post_init__(self) -> None:
         level = whole_number("level", self.level, LOWEST_LEVEL, TOP_LEVEL)
         object.__setattr__(self, "level", level)
         object.__setattr__(self, "seed", whole_number("seed", self.seed, 0, MAX_SEED))
+        if self.threads is not None:
+            vars(self)["threads"] = whole_number("threads", self.threads, 1, _core.MAX_THREADS)
         if self.weights is not None:
             if not isinstance(self.weights, str | os.PathLike):
                 raise TypeError(f"weights must be a path, not {type(self.weights).__name__}")
@@ -90,7 +94,8 @@ class Machine:
 
     def __repr__(self) -> str:
         weights = "" if self.weights is None else f", weights={self.weights!r}"
-        return f"{type(self).__qualname__}(level={self.level}, seed={self.seed}{weights})"
+        threads = "" if self.threads == 1 else f", threads={self.threads}"
+        return f"{type(self).__qualname__}(level={self.level}, seed={self.seed}{weights}{threads})"
 
     def choose(
         self,
@@ -181,12 +186,10 @@ class Machine:
         )
 
 
-def varied(machine: Machine, *, level: int | None = None, seed: int | None = None) -> Machine:
-    """Another level or seed with the same weights, which are not read again."""
+def varied(machine: Machine, **changes: int) -> Machine:
+    """With another `level`, `seed` or `threads`. The weights are not read again."""
     other = copy.copy(machine)
-    vars(other).update(
-        level=machine.level if level is None else level, seed=machine.seed if seed is None else seed
-    )
+    vars(other).update(changes)
     return other
 
 
@@ -237,7 +240,7 @@ def best_actions(
         return [search.choice(branches) for search, branches in found]
     breadth = breadth_for(nodes)
     rankings = evaluator.rank([(*pair, breadth) for pair in zip(positions, seeds, strict=True)])
-    return [choice(*each[:2], seed, nodes) for each, seed in zip(rankings, seeds, strict=True)]
+    return [_core.choice(*each[:2], seed, nodes) for each, seed in zip(rankings, seeds, strict=True)]
 
 
 def _search_each(
@@ -262,7 +265,7 @@ def _thought(
 
 
 def _evaluator(machine: Machine) -> Evaluator:
-    return Evaluator(weights_of(machine).networks)
+    return Evaluator(weights_of(machine).networks, machine.threads)
 
 
 def _checked(batch: Batch) -> Batch:

@@ -1,9 +1,4 @@
-"""The search of levels 0 to 3, which rank the moves once, and the handicaps of the lowest.
-
-A budget smaller than the number of moves overlooks a random share of the squares and LINES. A
-small one also misjudges the moves that it sees. If it only overlooked moves, that would favour B,
-since A has most of the tactics.
-"""
+"""The search of levels 0 to 3, which rank the moves once. See cpp/src/eval/levels.hpp."""
 
 from __future__ import annotations
 
@@ -13,25 +8,12 @@ from tilecode import _core
 from tilecode._game.move import MOVES
 from tilecode._machine.evaluator import Breadth
 
-CAREFUL_NODES = 1000
-MISJUDGEMENT = 5 * _core.LOGIT // 2
-"""Below CAREFUL_NODES, luck adds up to this to the worth of each move."""
+ONE_STEP_NODES = _core.ACTIONS
+"""With no more than this, the moves are ranked once."""
 
 
 def breadth_for(nodes: float) -> Breadth:
-    judged = 8 if nodes < CAREFUL_NODES else 16
-    return Breadth(seen=int(min(nodes, _core.ACTIONS)), least=judged, most=judged, width=judged)
-
-
-def choice(actions: Sequence[int], worths: Sequence[int], seed: int, nodes: float) -> int:
-    """The action to play, of those that a search with this budget ranked."""
-    if nodes >= CAREFUL_NODES:
-        return actions[0]
-
-    def misjudged_worth(index: int) -> int:
-        return worths[index] + _luck(seed, worths[index], actions[index]) % MISJUDGEMENT
-
-    return actions[max(range(len(actions)), key=misjudged_worth)]
+    return Breadth(*_core.breadth_for(int(min(nodes, ONE_STEP_NODES))))
 
 
 def noticed(

@@ -7,6 +7,10 @@ word, just before the CODE executes, could tilt every line at once.
 A position that is visited often is ranked again with more care, and gains edges. It counts as
 solved only when it has an edge for every legal move, and each of those is solved.
 
+The tree grows by several positions in one native call, which threads can share. Each position
+hands its part of them to its edges, the most promising first, and an edge takes no more than a
+third of the visits that it has had.
+
 The tree is a set of flat arrays. They are compact, and give Python's garbage collector nothing to
 count, so it does not pause a search that is short of time.
 """
@@ -16,13 +20,14 @@ from __future__ import annotations
 from array import array
 from collections import Counter
 from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
 from math import inf, sqrt
 from typing import NamedTuple
 
 from tilecode import _core
 from tilecode._core import State
 from tilecode._game.position import Position
-from tilecode._machine.evaluator import Breadth, Task
+from tilecode._machine.evaluator import Breadth, Ranking, Request, Task
 from tilecode._machine.outcomes import Branch
 
 
@@ -64,6 +69,18 @@ def leaves_most(among: Collection[int], favourites: Sequence[int]) -> bool:
     return 2 * sum(action in among for action in favourites) > len(favourites)
 
 
+@dataclass(slots=True)
+class _Growth:
+    """What one native call is to add to a tree."""
+
+    requests: list[Request] = field(default_factory=list)
+    purposes: list[tuple[int, int, int]] = field(default_factory=list)
+    """For each request: its position, that one's next stage, and the root's action above it."""
+    trail: list[tuple[int, int, int]] = field(default_factory=list)
+    """The edges that were followed, deepest first: a position, the edge's place there, its ply."""
+    reached: set[int] = field(default_factory=set)
+
+
 class Tree:
     def __init__(
         self, root: Position, seed: int, lines: int = 1, among: Collection[int] | None = None
@@ -103,20 +120,31 @@ class Tree:
         """Rank the root's moves, with the care that suits about this many visits to come."""
         stage = max(index for index, each in enumerate(STAGES[:-1]) if each.visits <= visits)
         # The policy network's favourites leave out near twins that would be among the best lines.
-        yield from self._widen(0, _LAST_STAGE - 1 if self._lines > 1 else stage)
+        yield from self._widen_root(_LAST_STAGE - 1 if self._lines > 1 else stage)
 
     def grow(self, most: int) -> Task[None]:
-        """Open from one to `most` more positions."""
-        budget = min(most, MAX_POSITIONS - len(self._states))
-        self.is_solved = yield from self._grow(0, self._root_ply, self._root_visits, budget)
-        self._root_visits += budget
+        """Open up to `most` more positions."""
+        if stage := self._stage_due(0, self._root_visits):
+            yield from self._widen_root(stage)
+        growth, budget = _Growth(), min(most, MAX_POSITIONS - len(self._states))
+        self._root_visits += self._share_out(growth, 0, self._root_ply, self._root_visits, budget, -1)
+        rankings = yield growth.requests
+        for (node, stage, action), ranking in zip(growth.purposes, rankings, strict=True):
+            self.nodes += ranking[2]
+            self._nodes_below[action] += ranking[2]
+            if stage:
+                self._widen(node, stage, ranking)
+            else:
+                self._add_position(ranking)
+        self._carry_back(growth.trail)
+        self.is_solved = self._is_solved(0)
 
     def seek_hope(self) -> Task[None]:
         """If each of the root's edges is proven to lose, give it the moves that were left out."""
         edges = range(self._first[0], self._end[0])
         if all(self._doubt[edge] == _SOLVED and self._worth[edge] < 0 for edge in edges):
             if self._stage[0] < _LAST_STAGE:
-                yield from self._widen(0, _LAST_STAGE)
+                yield from self._widen_root(_LAST_STAGE)
             self.is_solved = self._next[0] == self._end[0]
 
     def ranked(self) -> list[Branch]:
@@ -136,74 +164,85 @@ class Tree:
         edges = range(self._first[0], self._end[0])
         return [branch(edge) for edge in sorted(edges, key=merit, reverse=True)]
 
-    def _grow(self, node: int, ply: int, visits: int, budget: int) -> Task[bool]:
-        """Spend the budget below a position. Returns whether it is solved."""
-        worth, doubt, edge_visits = self._worth, self._doubt, self._visits
-        stage = self._stage[node]
-        if stage < _LAST_STAGE and visits >= STAGES[stage + 1].visits:
-            yield from self._widen(node, stage + 1)
-        while budget:
-            first, end = self._first[node], self._end[node]
-            edge = unopened = self._next[node]
-            if unopened > first:
-                # Square roots, unlike logarithms, are rounded alike on every computer.
-                bonus = CURIOSITY * sqrt(sqrt(sqrt(visits)))
-                ceiling = self._ceiling() if not node and self._lines > 1 else inf
-                edge, top = -1, _SOLVED
-                for each in range(first, unopened + 1 if unopened < end else end):
-                    known = worth[each]
-                    score = (known if known < ceiling else ceiling) + bonus * doubt[each]
-                    if score > top:
-                        edge, top = each, score
-            if edge < 0:
-                if self._stage[node] == _LAST_STAGE:
-                    return True
-                yield from self._widen(node, _LAST_STAGE)
-                continue
-            seen, before = edge_visits[edge], self.nodes
-            if edge == unopened:
-                self._next[node] = edge + 1
-                spent, is_solved = 1, (yield from self._open(node, edge))
-            else:
-                # A well-trodden edge gets several openings at once, which saves walking down again.
-                spent = 1 + seen // 3
-                spent = spent if spent < budget else budget
-                is_solved = yield from self._grow(self._child[edge], ply + 1, seen, spent)
-            if not node:
-                self._nodes_below[self._action[edge]] += self.nodes - before
-            below = self._worth_of(self._child[edge])
+    def _share_out(
+        self, growth: _Growth, node: int, ply: int, visits: int, budget: int, root_action: int
+    ) -> int:
+        """Choose what to open below a position. Returns how much of the budget that takes."""
+        growth.reached.add(node)
+        if node and (stage := self._stage_due(node, visits)):
+            growth.requests.append((self._states[node], self._seed, STAGES[stage].breadth))
+            growth.purposes.append((node, stage, root_action))
+        first, unopened = self._first[node], self._next[node]
+        end = min(unopened + budget, self._end[node])
+        worths, doubt = self._worth[first:end], self._doubt
+        if not node and self._lines > 1:
+            ceiling = self._ceiling()
+            worths = array("q", (min(worth, ceiling) for worth in worths))
+        # Square roots, unlike logarithms, are rounded alike on every computer.
+        bonus = CURIOSITY * sqrt(sqrt(sqrt(visits)))
+        scores = [each + bonus * unsure for each, unsure in zip(worths, doubt[first:end], strict=True)]
+        left = budget
+        while left and (top := max(scores)) > _SOLVED:
+            edge = first + (place := scores.index(top))
+            scores[place] = _SOLVED
+            action, seen, spent = root_action if node else self._action[edge], self._visits[edge], 1
+            if edge >= unopened:
+                self._open(growth, node, edge, action)
+            elif (child := self._child[edge]) not in growth.reached:
+                share = min(1 + seen // 3, left)
+                spent = self._share_out(growth, child, ply + 1, seen, share, action) or 1
+            self._visits[edge] = seen + spent
+            growth.trail.append((node, place, ply))
+            left -= spent
+        return budget - left
+
+    def _stage_due(self, node: int, visits: int) -> int:
+        """The stage to rank a position's moves at again, or 0 if it is not time."""
+        if (stage := self._stage[node]) == _LAST_STAGE:
+            return 0
+        if visits >= STAGES[stage + 1].visits:
+            return stage + 1
+        return _LAST_STAGE if self._edges_are_solved(node) else 0
+
+    def _open(self, growth: _Growth, node: int, edge: int, root_action: int) -> None:
+        """Give the edge its position, and ask for that one's moves unless they are known."""
+        self._next[node] = edge + 1
+        state = _core.play(self._states[node], self._action[edge])
+        child = self._child[edge] = self._table.setdefault(state, len(self._states))
+        if child == len(self._states):
+            self._states.append(state)
+            growth.requests.append((state, self._seed, STAGES[0].breadth))
+            growth.purposes.append((child, 0, root_action))
+
+    def _add_position(self, ranking: Ranking) -> None:
+        actions, worths, _, is_solved = ranking
+        first = len(self._action)
+        self._add_edges(actions, worths)
+        self._first.append(first)
+        self._next.append(first + is_solved)
+        self._end.append(first + (1 if is_solved else len(actions)))
+        self._stage.append(_LAST_STAGE if is_solved else 0)
+        if is_solved:
+            self._doubt[first] = _SOLVED
+
+    def _carry_back(self, trail: list[tuple[int, int, int]]) -> None:
+        worth, first, end = self._worth, self._first, self._end
+        for node, place, ply in trail:
+            child = self._child[edge := first[node] + place]
+            below = max(worth[first[child] : end[child]])
             below = below if ply == _LAST_PICK else -below  # B picks last and moves first.
-            worth[edge] = below if is_solved else below + int(PRIOR * (self._prior[edge] - below))
-            edge_visits[edge] = seen = seen + spent
-            doubt[edge] = _SOLVED if is_solved else 1 / sqrt(seen + 1)
-            visits += spent
-            budget -= spent
-        return False
+            if self._is_solved(child):
+                worth[edge], self._doubt[edge] = below, _SOLVED
+            else:
+                worth[edge] = below + int(PRIOR * (self._prior[edge] - below))
+                self._doubt[edge] = 1 / sqrt(self._visits[edge] + 1)
 
-    def _worth_of(self, node: int) -> int:
-        """For the position's mover."""
-        return max(self._worth[self._first[node] : self._end[node]])
+    def _is_solved(self, node: int) -> bool:
+        return self._stage[node] == _LAST_STAGE and self._edges_are_solved(node)
 
-    def _open(self, node: int, edge: int) -> Task[bool]:
-        """Give the edge its position. Returns whether that is solved as it stands."""
-        states = self._states
-        state = _core.play(states[node], self._action[edge])
-        child = self._child[edge] = self._table.setdefault(state, len(states))
-        if child == len(states):
-            actions, worths, nodes, is_solved = yield state, self._seed, STAGES[0].breadth
-            self.nodes += nodes
-            first = len(self._action)
-            self._add_edges(actions, worths)
-            states.append(state)
-            self._first.append(first)
-            self._next.append(first + is_solved)
-            self._end.append(first + (1 if is_solved else len(actions)))
-            self._stage.append(_LAST_STAGE if is_solved else 0)
-            if is_solved:
-                self._doubt[first] = _SOLVED
-        return self._stage[child] == _LAST_STAGE and all(
-            doubt == _SOLVED for doubt in self._doubt[self._first[child] : self._end[child]]
-        )
+    def _edges_are_solved(self, node: int) -> bool:
+        first, end = self._first[node], self._end[node]
+        return self._next[node] == end and max(self._doubt[first:end]) == _SOLVED
 
     def _add_edges(self, actions: list[int], worths: list[int]) -> None:
         self._action.fromlist(actions)
@@ -216,15 +255,19 @@ class Tree:
             self._visits += array("i", [0]) * lacking
             self._doubt += array("d", [1]) * lacking
 
-    def _widen(self, node: int, stage: int) -> Task[None]:
-        """Rank a position's moves again, and replace the edges that are not opened yet."""
-        _, breadth, edges = STAGES[stage]
-        actions, worths, nodes, _ = yield self._states[node], self._seed, breadth
-        self.nodes += nodes
+    def _widen_root(self, stage: int) -> Task[None]:
+        breadth = STAGES[stage].breadth
+        (ranking,) = yield [(self._states[0], self._seed, breadth)]
+        self.nodes += ranking[2]
+        if self._among and breadth and not leaves_most(self._among, ranking[0]):
+            yield from self._widen_root(_LAST_STAGE - 1)
+        else:
+            self._widen(0, stage, ranking)
+
+    def _widen(self, node: int, stage: int, ranking: Ranking) -> None:
+        """Replace the edges that are not opened yet. Those that are keep their places."""
+        (actions, worths, _, _), edges = ranking, STAGES[stage].edges
         lines, among = (1, None) if node else (self._lines, self._among)
-        if among and breadth and not leaves_most(among, actions):
-            yield from self._widen(node, _LAST_STAGE - 1)
-            return
         opened = range(self._first[node], self._next[node])
         first = len(self._action)
         kept = {self._action[edge]: self._worth[edge] for edge in opened}

@@ -122,7 +122,7 @@ class Entrant:
         """
         seed = whole_number("seed", seed, 0, MAX_SEED)
         if self.machine:
-            machine = varied(self.machine, seed=seed ^ self.machine.seed)
+            machine = varied(self.machine, seed=seed ^ self.machine.seed, threads=1)
             return machine if self.seconds is None else TimedChooser(machine, self.seconds)
         if self.kind == "random":
             return RandomChooser(seed)

@@ -9,6 +9,7 @@ from contextlib import ExitStack
 
 from tilecode._checks import whole_number
 from tilecode._core import TilecodeError
+from tilecode._cores import usable_cores
 from tilecode._extras import require
 from tilecode._formats.output import STANDARD_OUTPUT, RecordFile, Records, RecordStream, require_new
 from tilecode._runs.interrupts import StopSignals
@@ -60,7 +61,7 @@ class Run(ExitStack):
 
             runner = Cluster(self.cluster, work, workers, self.stop, say)
         elif work.uses_threads:
-            runner = Threads(work, min(workers, core_count()), self.stop, say)
+            runner = Threads(work, min(workers, usable_cores()), self.stop, say)
         else:
             runner = Pool(work, workers, self.stop, say)
         self.callback(runner.close)
@@ -78,15 +79,8 @@ class Run(ExitStack):
 def worker_count(workers: int | None) -> int:
     """The number that was asked for, checked; or else one for each core that may be used."""
     if workers is None:
-        return min(core_count(), MAX_WORKERS)
+        return min(usable_cores(), MAX_WORKERS)
     return whole_number("workers", workers, 1, MAX_WORKERS)
-
-
-def core_count() -> int:
-    cores = os.cpu_count()
-    if sys.platform == "linux":
-        cores = len(os.sched_getaffinity(0))
-    return cores or 1
 
 
 def _address(cluster: object) -> str:

@@ -55,7 +55,7 @@ def _choose(machine: Machine, position: Position, cancel: Cancel) -> Move:
 
 
 def _advise(position: Position, cancel: Cancel) -> Json:
-    best = Machine(level=HINT_LEVEL).analyse(position, lines=1, cancel=cancel)[0]
+    best = Machine(level=HINT_LEVEL, threads=None).analyse(position, lines=1, cancel=cancel)[0]
     return {"move": str(best.moves[0]), "chance": best.chance}
 
 

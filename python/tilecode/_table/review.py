@@ -3,7 +3,9 @@
 from collections.abc import Callable
 
 from tilecode._game.game import Game
+from tilecode._machine.machine import Machine
 from tilecode._machine.review import Verdict, review
+from tilecode._machine.review.grade import default_level
 from tilecode._machine.search import Cancel
 from tilecode._table.refusals import RefusalError, Why
 from tilecode._table.saved import Saved
@@ -11,7 +13,8 @@ from tilecode._table.views import Json, frame_views
 
 
 def review_view(saved: Saved, progress: Callable[[int, int], object], cancel: Cancel) -> Json:
-    found = review(saved.game, on_progress=progress, cancel=cancel)
+    machine = Machine(default_level(None), threads=None)
+    found = review(saved.game, machine, on_progress=progress, cancel=cancel)
     if not found.is_complete:
         raise RefusalError(
             Why.TOO_SLOW, "the review ran out of time; try again when the machine is less busy"

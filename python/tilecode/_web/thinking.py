@@ -10,6 +10,7 @@ from functools import partial
 from typing import TypeVar
 
 from tilecode._core import TilecodeError
+from tilecode._cores import usable_cores
 from tilecode._game.move import Move
 from tilecode._game.position import Position
 from tilecode._machine.search import Cancel
@@ -22,9 +23,7 @@ from tilecode._web.turns import Ticket, Turns
 T = TypeVar("T")
 
 THINKERS = 100
-SEARCHES_AT_ONCE = min(
-    4, max(1, (os.cpu_count() or 1) // 2)
-)  # More would only contend for the GIL.
+SEARCHES_AT_ONCE = min(4, max(1, usable_cores() // 2))  # More would only contend for the GIL.
 WRAP_UP_SECONDS = 10  # A search is told to stop this long before its answer is given up.
 CLOSE_SECONDS = 0.6  # For a bot. An engine that has not exited is killed just before.
 _MARGIN_SECONDS = 1

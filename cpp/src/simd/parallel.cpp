@@ -1,4 +1,4 @@
-#include "bulk/parallel.hpp"
+#include "simd/parallel.hpp"
 
 #include <algorithm>
 #include <atomic>
@@ -11,11 +11,20 @@ namespace tilecode::detail {
 void for_each_chunk(std::size_t items, std::size_t chunk, int threads, const ChunkWork& work,
                     const Poll& poll) {
   std::atomic<std::size_t> next = 0;
+  std::atomic_flag has_failed;
+  std::exception_ptr failure;
   const auto take_chunks = [&](const Poll& between) {
-    for (std::size_t begin = next.fetch_add(chunk); begin < items; begin = next.fetch_add(chunk)) {
-      work(begin, std::min(begin + chunk, items));
-      if (between) {
-        between();
+    try {
+      for (std::size_t begin = next.fetch_add(chunk); begin < items; begin = next.fetch_add(chunk)) {
+        work(begin, std::min(begin + chunk, items));
+        if (between) {
+          between();
+        }
+      }
+    } catch (...) {
+      next = items;
+      if (!has_failed.test_and_set()) {
+        failure = std::current_exception();
       }
     }
   };
@@ -31,13 +40,7 @@ void for_each_chunk(std::size_t items, std::size_t chunk, int threads, const Chu
   } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): fewer threads do the work.
   }
 
-  std::exception_ptr failure;
-  try {
-    take_chunks(poll);
-  } catch (...) {
-    failure = std::current_exception();
-    next = items;
-  }
+  take_chunks(poll);
   for (std::thread& helper : helpers) {
     helper.join();
   }
