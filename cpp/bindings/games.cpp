@@ -77,6 +77,11 @@ void bind_arrays(py::module_& module) {
     const auto out = elements<std::int32_t>(array);
     with_games(capsule, [&](const Games& games) { games.random_actions(seed, draw, out); });
   });
+  module.def("games_seeded_actions", [](py::handle capsule, py::handle array, py::handle given) {
+    const auto out = elements<std::int32_t>(array);
+    const auto seeds = elements<const std::uint64_t>(given);
+    with_games(capsule, [&](const Games& games) { games.seeded_actions(seeds, out); });
+  });
   bind_filler<bool>(module, "games_masks", &Games::masks);
   bind_filler<std::int8_t>(module, "games_movers", &Games::movers);
   bind_filler<std::int32_t>(module, "games_points", &Games::points);

@@ -208,4 +208,15 @@ void Games::random_actions(std::uint64_t seed, std::uint64_t draw,
   });
 }
 
+void Games::seeded_actions(std::span<const std::uint64_t> seeds,
+                           std::span<std::int32_t> out) const {
+  require_rows(seeds.size(), 1, "seeds");
+  require_rows(out.size(), 1, "actions");
+  for_each_run([&](std::size_t begin, std::size_t end) {
+    for (std::size_t slot = begin; slot < end; ++slot) {
+      kernels_->random_actions({&games_[slot], 1}, seeds[slot], 0, &out[slot]);
+    }
+  });
+}
+
 }  // namespace tilecode::detail

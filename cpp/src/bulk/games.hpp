@@ -66,6 +66,8 @@ class Games {
   /// Uniformly random legal actions. Each depends only on the seed, the draw, the slot's number and
   /// its position, so give each call a new `draw`.
   void random_actions(std::uint64_t seed, std::uint64_t draw, std::span<std::int32_t> out) const;
+  /// The same, with a seed for each slot. Each depends only on that and on the slot's position.
+  void seeded_actions(std::span<const std::uint64_t> seeds, std::span<std::int32_t> out) const;
 
  private:
   void for_each_run(const ChunkWork& work) const;

@@ -102,6 +102,19 @@ def to_slots(slots: object, count: int) -> NDArray[np.int64]:
     return array.astype(np.int64).ravel() % count
 
 
+def to_chosen(slots: object, count: int) -> NDArray[np.bool_]:
+    """Flags for the slots that are given either as flags or by number."""
+    given = to_numpy(slots)
+    numbers, chosen = to_slots(given, count), np.zeros(count, np.bool_)
+    chosen[numbers] = True
+    if len(numbers) == count > chosen.sum() and np.isin(given, (0, 1)).all():
+        raise TypeError(
+            f"flags must have dtype bool, not {given.dtype}; as numbers, these would name only "
+            "slots 0 and 1"
+        )
+    return chosen
+
+
 def to_slot(slot: int, count: int) -> int:
     """A slot's number, which counts from the end if it is negative."""
     if not -count <= slot < count:

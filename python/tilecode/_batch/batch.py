@@ -11,7 +11,7 @@ import numpy as np
 
 from tilecode import _core
 from tilecode._batch import layout
-from tilecode._batch.arrays import Output, to_actions, to_slot, to_slots
+from tilecode._batch.arrays import Output, to_actions, to_chosen, to_slot, to_slots
 from tilecode._batch.locks import fork_safe_lock
 from tilecode._checks import MAX_SEED, instance, whole_number
 from tilecode._core import TilecodeError
@@ -24,6 +24,9 @@ from tilecode._isa import chosen_isa
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
 
+STRIDE = 0x9E3779B97F4A7C15
+"""Odd and large, so that adding its multiples to small seeds makes no two of them meet."""
+
 
 class Step(NamedTuple):
     """What `Batch.step` did, one row a slot."""
@@ -32,6 +35,18 @@ class Step(NamedTuple):
     """Shape (n, 2): A's and B's. 1 and -1 on the step that decides a game, and otherwise 0."""
     done: NDArray[np.bool_]
     """Whether the game is over after the move."""
+
+
+class _Clock(NamedTuple):
+    """How far a batch has come. Its random numbers follow from this and its seed.
+
+    Changes count as well as draws, so the numbers move on even if they are all drawn from copies.
+    """
+
+    changes: int = 0
+    """Calls that have played in the games or replaced them."""
+    draws: int = 0
+    """Calls of `random_actions` since the last change."""
 
 
 class Batch:
@@ -58,7 +73,7 @@ class Batch:
     """The planes of an observation, by name."""
     ACTIONS: ClassVar[int] = _core.ACTIONS
 
-    __slots__ = ("_auto_reset", "_draws", "_games", "_lock", "_n", "_rules", "_seed", "_threads")
+    __slots__ = ("_auto_reset", "_clock", "_games", "_lock", "_n", "_rules", "_seed", "_threads")
 
     def __init__(
         self,
@@ -76,7 +91,7 @@ class Batch:
         self._threads = whole_number("threads", threads, 1, _core.MAX_THREADS)
         self._auto_reset = instance("auto_reset", auto_reset, bool)
         self._games = _core.games_new(self._n, start, self._threads, auto_reset, chosen_isa())
-        self._draws = 0
+        self._clock = _Clock()
         self._lock = fork_safe_lock()
 
     @classmethod
@@ -112,6 +127,7 @@ class Batch:
         number = to_slot(operator.index(slot), self._n)
         with self._lock:
             self._put(number, position)
+            self._clock = _Clock(self._clock.changes + 1)
 
     def _put(self, slot: int, position: Position) -> None:
         if not isinstance(position, Position):
@@ -131,7 +147,7 @@ class Batch:
     def take(self, slots: ArrayLike, *, seed: int | None = None) -> Batch:
         """A new batch of copies of the slots given by number, which may repeat, or by flags.
 
-        It has this batch's settings, and draws the same `random_actions` unless given a new `seed`.
+        It has this batch's settings, and draws the same random numbers unless given a new `seed`.
         """
         numbers = to_slots(slots, self._n)
         whole_number("the number of slots", len(numbers), 1, _core.MAX_SLOTS)
@@ -139,7 +155,7 @@ class Batch:
         batch = Batch(1, self._rules, new_seed, self._threads, auto_reset=self._auto_reset)
         with self._lock:
             batch._n, batch._games = len(numbers), _core.games_take(self._games, numbers)
-            batch._draws = self._draws if seed is None else 0
+            batch._clock = self._clock if seed is None else _Clock()
         return batch
 
     def put(self, slots: ArrayLike, source: Batch) -> None:
@@ -151,6 +167,7 @@ class Batch:
             source = self.take(np.arange(self._n))
         with self._lock:
             _core.games_put(self._games, numbers, source._games)
+            self._clock = _Clock(max(self._clock.changes, source._clock.changes) + 1)
 
     def observations(
         self, *, out: NDArray[np.uint8] | None = None, player: Player | None = None
@@ -189,12 +206,14 @@ class Batch:
     def random_actions(self, *, out: NDArray[np.int32] | None = None) -> NDArray[np.int32]:
         """Shape (n,): a uniformly random legal action for each slot; -1 where the game is over.
 
-        Each depends only on the seed, the slot's number and position, and the count of calls.
+        Each depends only on the seed, the slot's number and position, and the calls so far.
         """
         output = Output(out, (self._n,), np.int32)
         with self._lock:
-            _core.games_random_actions(self._games, output.buffer, self._seed, self._draws)
-            self._draws += 1
+            changes, draws = self._clock
+            draw = (changes + draws * STRIDE) & MAX_SEED
+            _core.games_random_actions(self._games, output.buffer, self._seed, draw)
+            self._clock = _Clock(changes, draws + 1)
         return output.filled()
 
     def step(
@@ -214,12 +233,12 @@ class Batch:
         numbers = to_actions(actions, self._n)
         with self._lock:
             _core.games_step(self._games, numbers, rewards.buffer, done.buffer)
+            self._clock = _Clock(self._clock.changes + 1)
         return Step(rewards.filled(), done.filled())
 
     def reset(self, slots: ArrayLike | None = None) -> None:
         """Start a new game in every slot, or in those given by number or by flags like `done`."""
-        chosen = np.zeros(self._n, np.bool_)
-        chosen[... if slots is None else to_slots(slots, self._n)] = True
+        chosen = np.ones(self._n, np.bool_) if slots is None else to_chosen(slots, self._n)
         with self._lock:
             _core.games_reset(self._games, chosen)
 
@@ -228,32 +247,44 @@ class Batch:
         batch = Batch(1, self._rules, self._seed, self._threads)
         with self._lock:
             batch._n, batch._games = self._n, _core.games_before_reset(self._games)
-            batch._draws = self._draws
+            batch._clock = self._clock
         return batch
 
     def __getstate__(self) -> tuple[Any, ...]:
         with self._lock:
-            positions, draws = list(self), self._draws
+            positions, clock = list(self), self._clock
             finals = self.before_reset() if self._auto_reset else ()
         ended = {slot: final for slot, final in enumerate(finals) if final != positions[slot]}
-        return positions, ended, self._seed, self._threads, self._auto_reset, draws
+        return positions, ended, self._seed, self._threads, self._auto_reset, *clock
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
-        positions, ended, seed, threads, auto_reset, draws = state
+        positions, ended, seed, threads, auto_reset, *clock = state
         Batch.__init__(
             self, len(positions), positions[0].rules, seed, threads, auto_reset=auto_reset
         )
-        self._draws = draws
         if ended:  # Stepping a finished game records it for `before_reset`.
             for slot, final in ended.items():
                 self[slot] = final
             self.step(self.random_actions())
-            self._draws = draws
         for slot, position in enumerate(positions):
             self[slot] = position
+        self._clock = _Clock(*clock)
 
     def __repr__(self) -> str:
         return (
             f"Batch({self._n}, {self._rules!r}, seed={self._seed}, threads={self._threads}, "
             f"auto_reset={self._auto_reset})"
         )
+
+
+def present_seed(batch: Batch) -> int:
+    """A seed that follows from the batch's own, and is new after each change of its games."""
+    return (batch._seed + batch._clock.changes * STRIDE) & MAX_SEED
+
+
+def seeded_actions(batch: Batch, seeds: NDArray[np.uint64]) -> NDArray[np.int32]:
+    """As `random_actions`, but each depends only on its slot's position and its own seed."""
+    actions = np.empty(len(batch), np.int32)
+    with batch._lock:
+        _core.games_seeded_actions(batch._games, actions, seeds)
+    return actions

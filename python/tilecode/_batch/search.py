@@ -10,7 +10,7 @@ import numpy as np
 
 from tilecode import _core
 from tilecode._batch.arrays import to_floats
-from tilecode._batch.batch import Batch
+from tilecode._batch.batch import Batch, present_seed
 from tilecode._batch.layout import NO_ACTION, OBSERVATION_SHAPE
 from tilecode._checks import MAX_SEED, instance, whole_number
 from tilecode._core import TilecodeError
@@ -36,7 +36,7 @@ def search(
     batch: Batch,
     network: Callable[[NDArray[np.uint8], NDArray[np.bool_]], tuple[Any, Any]],
     simulations: int = 32,
-    seed: int = 0,
+    seed: int | None = None,
     *,
     noise: float = 1.0,
     considered: int = 16,
@@ -49,9 +49,11 @@ def search(
     the mover, as NumPy, PyTorch or JAX arrays. It is called once for the games themselves, and then
     once a simulation.
 
-    `noise` scales the Gumbel noise, which differs with the seed, the slot and the ply. Give 0 or
-    False to evaluate. The search tries `considered` moves at the root, and `value_scale` weighs
-    what it finds against the logits. It uses the batch's threads, on which no result depends.
+    `noise` scales the Gumbel noise; give 0 or False to evaluate. The noise follows from the batch's
+    seed, and is new after each step. With a `seed`, it depends on that, the slot and the ply alone.
+
+    The search tries `considered` moves at the root, and `value_scale` weighs what it finds against
+    the logits. It uses the batch's threads, on which no result depends.
 
     >>> def blank(observations, masks):
     ...     return np.zeros(masks.shape), np.zeros(len(masks))
@@ -74,7 +76,7 @@ def search(
         min(whole_number("considered", considered, 1, _core.ACTIONS), simulations),
         _scale("noise", noise),
         _scale("value_scale", value_scale),
-        whole_number("seed", seed, 0, MAX_SEED),
+        present_seed(roots) if seed is None else whole_number("seed", seed, 0, MAX_SEED),
     )
     found = SearchResult(
         np.full(n, NO_ACTION, np.int32),
