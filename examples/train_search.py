@@ -1,192 +1,167 @@
-"""Trains a network as Gumbel AlphaZero does, with JAX. From the checkout:
+"""Trains a network as Gumbel AlphaZero does, with PyTorch. From the checkout:
 
     pip install ".[learn]"
-    tilecode selfplay --a level:2 --b level:2 --rules quick --games 100 --out quick-games
-    python examples/train_search.py quick-games
-    tilecode match python:examples.train_search:Player level:1 --rules quick
+    RULES="size=5 stock=6 event=4 patch=3 komi=1"
+    tilecode selfplay --a level:3 --b level:3 --rules "$RULES" --games 2000 --search --out games
+    python examples/train_search.py games
+    tilecode match python:examples.train_search:Player level:1 --rules "$RULES"
+    tilecode --opponent python:examples.train_search:Player
 
-The network first imitates the games in the folder. Each generation then plays itself with
-`tc.search`, and trains on the search's policies and on how the points went. Its games start from a
-random CODE, as those of a match do.
+The network first imitates the search that is stored in the folder. Each generation then plays
+itself with `tc.search`, and trains on what that found. Its games start from a random CODE, as those
+of a match do.
 """
 
 import argparse
 import time
 from collections import deque
-from functools import partial, reduce
-from operator import or_
+from functools import cache
 from pathlib import Path
 from typing import Any
 
-import jax
-import jax.numpy as jnp
 import numpy as np
-import optax
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
 
 import tilecode as tc
 from tilecode.dataset import Dataset
 
 Array = Any
-Weights = dict[str, Array]
+Samples = list[Array]  # Observations, masks, policies and values, with one row for each position.
 
-WEIGHTS = Path("network.npz")
+DEVICE = torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
+WEIGHTS = Path("network.pt")
 WIDTH = 32  # Channels.
-ROWS = 64  # Positions in one call of the network, and in one step of training.
+ROWS = 128  # Positions in one step of training.
 POINTS = 4  # A lead of so many points has the value tanh(1).
+VALUE_SCALE = 0.5  # The points in a position are exact, so the search trusts values over logits.
 PICKS = 24
-PLACEMENTS = np.arange(tc.Batch.ACTIONS) < 8 * 8 * 15
-STRAYS = 0.3  # The share of self-play's moves that are random placements.
-OPTIMISER = optax.chain(optax.clip_by_global_norm(1), optax.scale_by_adam())
 
 TURNS = {"Q": 4, "H": 4, "X": 2, "L": 4, "F": 1}
-TILES = [tc.Tile(tc.Player.A, s, t) for s, n in TURNS.items() for t in range(n)]
-SHAPES = np.array([list(TURNS).index(tile.shape) for tile in TILES])  # Of each face.
-CORNERS = np.array([tile.quarters for tile in TILES], "u4")[:, [0, 1, 3, 2]]  # Clockwise.
+FACES = [tc.Tile(tc.Player.A, shape, turn) for shape, n in TURNS.items() for turn in range(n)]
+SHAPES = [list(TURNS).index(face.shape) for face in FACES]
+# From the bright corners, clockwise, to a number for each edge: north, east, south and west.
+TO_EDGES = torch.tensor([[2.0, 1, 0, 0], [0, 2, 1, 0], [0, 0, 1, 2], [2, 0, 0, 1]], device=DEVICE)
+FACE_EDGES = TO_EDGES.new_tensor([face.quarters for face in FACES])[:, [0, 1, 3, 2]] @ TO_EDGES.T
+EDGES = torch.arange(4, device=DEVICE)
+FITS = (FACE_EDGES[..., None] == EDGES).flatten(1).float()  # By face, then by direction and edge.
+# The network knows its own colour from the other, but a pick or a PATCH names A's or B's.
+SWAP_COLOURS = torch.eye(50, device=DEVICE)[np.r_[5:10, 0:5, 15:20, 10:15, 35:50, 20:35]]
 
 
-def beside(planes: Array) -> list[Array]:
-    """What lies to the north, east, south and west. The axes are game, rank, file and plane."""
-    size, wide = planes.shape[1], jnp.pad(planes, [(0, 0), (1, 1), (1, 1), (0, 0)])
-    return [wide[:, r : r + size, f : f + size] for r, f in [(2, 1), (1, 2), (0, 1), (1, 0)]]
+@cache
+def neighbours(size: int) -> Tensor:
+    """1 at [d, q, p] if square q is north, east, south or west of square p, for d from 0 to 3."""
+    same, above = np.eye(size), np.eye(size, k=-1)
+    ranks_and_files = [(above, same), (same, above), (above.T, same), (same, above.T)]
+    return TO_EDGES.new_tensor(np.array([np.kron(*pair) for pair in ranks_and_files]))
 
 
-def group_sizes(board: Array, event: int) -> Array:
-    """For each square, four sizes of the groups that each of the 15 faces would be flush with.
+def group_sizes(board: Tensor, beside: Tensor, event: int) -> Tensor:
+    """For each face on each empty square, the sizes of the groups that it would be flush with.
 
-    They count own tiles and the opponent's, first alone and then with the other colour's tiles that
-    are flush with them.
+    There are four: own tiles and the opponent's, first alone and then with the tiles of the other
+    colour that are flush with them, which count towards a HACK. The shape is (4, 15, the squares
+    of all the games), because PyTorch is several times faster with a long last axis.
     """
-
-    def edges(corners: Array) -> Array:
-        return 2 * corners[..., [0, 1, 3, 0]] + corners[..., [1, 2, 2, 3]]
-
-    def join(faces: Array, sets: Array) -> Array:
-        near = enumerate(beside(sets))
-        return reduce(or_, ((faces[..., i] == facing[i]) * each[..., None] for i, each in near))
-
-    def spread(_: int, sets: Array) -> Array:
-        return sets | colours * join(placed[..., None, None, :], sets)[..., 0]
-
-    board, steps = board.astype("u4"), np.arange(board.shape[1], dtype="u4")
-    colours, placed = jnp.tile(board[..., :2], 2), edges(board[..., 7:11])
-    facing = [each[..., (i + 2) % 4, None, None] for i, each in enumerate(beside(placed))]
-    # A set of squares is 32 bits. Squares that share a bit are seldom in one group.
-    sets = colours * (np.uint32(1) << np.add.outer(6 * steps, steps) % 32)[..., None]
-    attached = colours * join(placed[..., None, None, :], sets[..., ::-1])[..., 0]
-    sets |= attached * np.array([0, 0, 1, 1], "u4")
-    sets = join(edges(CORNERS), jax.lax.fori_loop(2, event, spread, sets))
-    return (jax.lax.population_count(sets) * (colours.max(3) == 0)[..., None, None]).astype("u1")
+    colours, edges = board[:, :2], TO_EDGES @ board[:, 7:11]
+    occupied = colours.sum(1, keepdim=True)
+    facing = torch.einsum("ndq,dqp->ndp", edges.roll(2, 1), beside)
+    flush = torch.einsum("ndp,dqp->nqp", (edges == facing).float(), beside)
+    flush += torch.eye(board.shape[2], device=DEVICE)
+    groups = (flush * (colours.mT @ colours)).matrix_power(event - 2).sign()
+    sizes = torch.cat([colours * (occupied @ each) for each in (groups, (flush @ groups).sign())], 1)
+    near = torch.einsum("ncq,dqp->cdnp", sizes, beside).flatten(2) * (1 - occupied.flatten())
+    offered = (facing.transpose(0, 1).flatten(1)[:, None] == EDGES[:, None]).float()
+    return FITS @ (near[:, :, None] * offered).flatten(1, 2)
 
 
-def overwrites(board: Array, code: Array) -> Array:
-    """For each square and kind, whose tiles the CODE would write if that kind stood there."""
-
-    def kinds(colours: Array, shapes: Array) -> Array:
-        return jnp.concatenate([colours[..., :1] * shapes, colours[..., 1:] * shapes], -1)
-
-    tiles = kinds(board[..., :2], board[..., 2:7])
-    ifs, thises = kinds(code[..., :2], code[..., 2:7]).transpose(2, 0, 1, 3)[:2]
-    near = reduce(jnp.maximum, beside(tiles))
+def overwrites(board: Tensor, code: Tensor, beside: Tensor) -> Tensor:
+    """For each kind on each square, whose tiles the CODE would write if that kind stood there."""
+    tiles = (board[:, :2, None] * board[:, None, 2:7]).flatten(1, 2)
+    ifs, thises = (code[:, :, :2, :2, None] * code[:, :, :2, None, 2:7]).flatten(3).unbind(2)
+    near = (tiles @ beside.sum(0)).sign()
     for_whom, gain = code[:, :, 2, :1] - code[:, :, 2, 1:2], code[:, :, 2, :1] - code[:, :, 1, :1]
-    as_this = jnp.einsum("nrfk,nkj->nrfj", near, ifs.mT @ (thises * for_whom))
-    as_if = jnp.einsum("nrfk,nkj->nrfj", near, thises.mT @ (ifs * gain))
-    now = sum((tiles * as_this)[..., kind, None] for kind in range(10))
-    return jnp.concatenate([as_this, as_if, now * board[..., :2]], 3)
+    as_this, as_if = (thises * for_whom).mT @ ifs @ near, (ifs * gain).mT @ thises @ near
+    return torch.cat([as_this, as_if, (tiles * as_this).sum(1, keepdim=True) * board[:, :2]], 1)
 
 
-def forward(weights: Weights, observations: Array, rules: tc.Rules) -> tuple[Array, Array]:
-    """The logits, and the mover's expected final lead. Adds any weights that are missing."""
+class Network(nn.Module):
+    """It is told the sizes of groups and what the CODE would write, which take long to learn."""
 
-    def layer(name: str, shape: tuple[int, ...], gain: float) -> tuple[Array, Array]:
-        if name not in weights:
-            drawn = np.random.default_rng(len(weights)).normal(size=shape)
-            weights[name] = (gain * drawn / np.prod(shape[:-1]) ** 0.5).astype("f4")
-            weights[f"{name} bias"] = np.zeros(shape[-1], "f4")
-        return weights[name], weights[f"{name} bias"]
+    def __init__(self) -> None:
+        super().__init__()
+        self.lines = nn.Sequential(nn.Linear(32, WIDTH), nn.ReLU())
+        self.context = nn.Sequential(nn.Linear(WIDTH + 14, WIDTH), nn.ReLU())
+        self.squares = nn.Linear(15 + 22 + 8, WIDTH)
+        self.blocks = nn.ModuleList(nn.Conv2d(WIDTH, WIDTH, 3, padding=1) for _ in range(2))
+        self.places = nn.Linear(WIDTH, 15 + 8)
+        self.writes = nn.Sequential(nn.Linear(2 * WIDTH, WIDTH), nn.ReLU(), nn.Linear(WIDTH, 50))
+        self.gain = nn.Sequential(nn.Linear(3 * WIDTH, WIDTH), nn.ReLU(), nn.Linear(WIDTH, 1))
 
-    def dense(name: str, inputs: Array, outputs: int, gain: float = 1) -> Array:
-        matrix, bias = layer(name, (inputs.shape[-1], outputs), gain)
-        return inputs @ matrix + bias
+    def forward(self, observations: Tensor) -> tuple[Tensor, Tensor]:
+        """The logits, and the mover's value before tanh."""
+        n, (size, _, event) = len(observations), observations[0, 20, 3, :3].tolist()
+        board, beside = observations[:, :15, :size, :size].flatten(2).float(), neighbours(size)
+        code = observations[:, 16:20].transpose(1, 2).float()  # By LINE, then by slot.
+        counts = observations[:, 20].float()
+        stocks, lead, seat = counts[:, :2, :5], counts[:, 0, 5] - counts[:, 1, 5], counts[:, 2, 2:3]
+        state = [stocks.flatten(1) / 4, counts[:, 2, :2] / 12, counts[:, 2, 1:2] == 1, seat]
+        lines = self.lines(code.flatten(2))
+        context = self.context(torch.cat([*state, lines.mean(1)], 1))
 
-    def convolve(name: str, inputs: Array) -> Array:
-        kernel, bias = layer(name, (3, 3, WIDTH, WIDTH), 1)
-        axes = "NHWC", "HWIO", "NHWC"
-        return jax.lax.conv_general_dilated(inputs, kernel, (1, 1), "SAME", None, None, axes) + bias
+        sizes = group_sizes(board, beside, event)
+        in_stock = stocks[:, [0, 1, 1, 0]][:, :, SHAPES].sign().permute(1, 2, 0).contiguous()
+        largest = (sizes.view(4, 15, n, -1) * in_stock[..., None]).amax(1).transpose(0, 1)
+        inputs = [board, overwrites(board, code, beside), largest / 2, 2 * (largest >= event - 1)]
+        squares = (self.squares(torch.cat(inputs, 1).mT) + context[:, None]).relu()
+        grid = squares.view(n, size, size, WIDTH).permute(0, 3, 1, 2)
+        for block in self.blocks:
+            grid = grid + block(grid).relu()
+        squares = grid.flatten(2).mT
 
-    n, size, relu = len(observations), rules.size, jax.nn.relu
-    board = observations[:, :15, :size, :size].transpose(0, 2, 3, 1).astype("f4")
-    code = observations[:, 16:20].transpose(0, 2, 1, 3).astype("f4")  # By LINE, then by slot.
-    counts = observations[:, 20].astype("f4")
-    stocks, lead, seat = counts[:, :2, :5], counts[:, 0, 5] - counts[:, 1, 5], counts[:, 2, 2:3]
-    state = [stocks.reshape(n, -1) / 4, counts[:, 2, :2] / 12, counts[:, 2, 1:2] == 1, seat]
+        # Each square also says how much a face gains there by joining a group, and by filling one.
+        outputs = self.places(squares).flatten(0, 1).T.contiguous()
+        places, joins, fills = outputs[:15], outputs[15:19, None], outputs[19:, None]
+        places = places + (joins * sizes + 4 * fills * (sizes - (event - 2)).clamp(0, 1)).sum(0)
+        places = functional.pad(places.T.view(n, size, size, 15), (0, 0, *[0, 8 - size] * 2))
+        writes = self.writes(torch.cat([lines, context[:, None].expand_as(lines)], 2))
+        writes = writes.lerp(writes @ SWAP_COLOURS, seat[:, None])
+        logits = torch.cat([places.flatten(1), writes.flatten(1), torch.zeros_like(seat)], 1)
+        gain = self.gain(torch.cat([squares.mean(1), squares.amax(1), context], 1))
+        return logits, lead / POINTS + gain[:, 0]
 
-    lines = relu(dense("lines", code.reshape(n, 8, -1), WIDTH))
-    context = relu(dense("context", jnp.hstack([*state, lines.mean(1)]), WIDTH))
-
-    # A small network would take long to learn to count groups and to run the CODE, so it is told.
-    sizes, written = group_sizes(board, rules.event), overwrites(board, code)
-
-    # The value.
-    in_stock = stocks[:, None, None, [0, 1, 1, 0]][..., SHAPES] > 0
-    largest = (sizes * in_stock).max(4)
-    inputs = [largest / 2, 2.0 * (largest >= rules.event - 1), board[..., :2], written]
-    threats = relu(dense("threats", jnp.concatenate(inputs, 3), WIDTH))
-    whole = jnp.hstack([threats.sum((1, 2)) / size, threats.max((1, 2)), context])
-    gain = dense("gain", relu(dense("whole", whole, 2 * WIDTH)), 1, 0.1)[:, 0]
-
-    # The policy, which the search teaches.
-    squares = dense("squares", jnp.concatenate([board, written], 3), WIDTH)
-    squares = relu(squares + dense("everywhere", context, WIDTH)[:, None, None])
-    places = dense("places", squares + relu(convolve("convolution", squares)), 15, 0.1)
-    signs = [sizes / 2, 2.0 * (sizes >= rules.event - 1), 2.0 * (sizes == rules.event - 2)]
-    urgency = dense("urgency", jnp.concatenate([squares, threats], 3), 12, 0.1)
-    places += (jnp.concatenate(signs, 3) * urgency[..., None]).sum(3)
-    places = jnp.pad(places, [(0, 0), (0, 8 - size), (0, 8 - size), (0, 0)])
-    writes = dense("writes", relu(lines + dense("needs", context, WIDTH)[:, None]), 50, 0.1)
-    # The network knows its own colour from the other, but an action names A's or B's.
-    swapped = np.r_[5:10, 0:5, 15:20, 10:15, 35:50, 20:35]
-    writes = jnp.where(seat[:, None] == 1, writes[:, :, swapped], writes)
-    logits = jnp.hstack([places.reshape(n, -1), writes.reshape(n, -1), jnp.zeros((n, 1))])
-    return logits, lead + POINTS * gain
+    @torch.no_grad()
+    def judge(self, observations: Array, masks: Array) -> tuple[Tensor, Tensor]:
+        """What `tc.search` calls. It takes tensors on any device."""
+        logits, values = self(torch.as_tensor(observations, device=DEVICE))
+        return logits, values.tanh()
 
 
-predict = jax.jit(forward, static_argnames="rules")
+def learn(network: Network, optimiser: Any, rate: float, samples: Samples) -> None:
+    observations, masks, policies, values = (torch.as_tensor(x, device=DEVICE) for x in samples)
+    logits, expected = network(observations)
+    loss = functional.cross_entropy(logits.masked_fill(~masks, -1e9), policies)
+    loss += 8 * functional.binary_cross_entropy_with_logits(2 * expected, (1 + values) / 2)
+    optimiser.zero_grad()
+    loss.backward()
+    nn.utils.clip_grad_norm_(network.parameters(), 1)
+    optimiser.param_groups[0]["lr"] = rate
+    optimiser.step()
 
 
-def network(
-    weights: Weights, rules: tc.Rules, observations: Array, masks: Array
-) -> tuple[Array, Array]:
-    """What `tc.search` calls. It pads the rows, because JAX compiles again for each new shape."""
-    m = len(observations)
-    padded = np.resize(observations, (-(-m // ROWS), ROWS, *observations.shape[1:]))
-    logits, leads = zip(*(predict(weights, rows, rules) for rows in padded), strict=True)
-    return np.concatenate(logits)[:m], np.tanh(np.concatenate(leads)[:m] / POINTS)
-
-
-@partial(jax.jit, static_argnames="rules")
-def update(weights: Weights, moments: Any, rate: float, samples: Any, rules: tc.Rules) -> Any:
-    observations, masks, policies, leads = samples
-
-    def loss(weights: Weights) -> Array:
-        logits, expected = forward(weights, observations, rules)
-        surprise = optax.softmax_cross_entropy(jnp.where(masks, logits, -1e9), policies)
-        return jnp.mean(surprise + optax.huber_loss(expected, leads, delta=3))
-
-    steps, moments = OPTIMISER.update(jax.grad(loss)(weights), moments)
-    return jax.tree.map(lambda weight, step: weight - rate * step, weights, steps), moments
-
-
-def warm_start(data: Dataset, epochs: int) -> tuple[Weights, Any]:
-    weights: Weights = {}
-    jax.eval_shape(lambda: forward(weights, tc.Batch(1).observations(), data.rules))
-    moments = OPTIMISER.init(weights)
-    for epoch in range(epochs):
-        for rows in data.batches(ROWS, shuffle=True, augment=True, seed=epoch):
-            if len(rows.actions) == ROWS:
-                played = (rows.actions[:, None] == np.arange(tc.Batch.ACTIONS)).astype("f4")
-                samples = rows.observations, rows.masks, played, rows.leads
-                weights, moments = update(weights, moments, 3e-3, samples, data.rules)
-    return weights, moments
+def imitate(network: Network, optimiser: Any, rate: float, data: Dataset, seed: int) -> None:
+    """One epoch of the stored games. Picks come from only one game in eight, to save time."""
+    for rows in data.batches(2 * ROWS, shuffle=True, augment=True, seed=seed):
+        policies, values = rows.policies, np.tanh(rows.leads / POINTS)
+        if policies is None or rows.values is None:  # They were played without `--search`.
+            policies = (rows.actions[:, None] == np.arange(tc.Batch.ACTIONS)).astype("f4")
+        else:
+            values = np.nanmean([rows.values, values], axis=0)
+        if (kept := (rows.plies >= PICKS) | ((rows.games + seed) % 8 == 0)).any():
+            samples = rows.observations, rows.masks, policies, values
+            learn(network, optimiser, rate, [column[kept] for column in samples])
 
 
 def random_codes(games: int, rules: tc.Rules, seed: int) -> tc.Batch:
@@ -196,114 +171,97 @@ def random_codes(games: int, rules: tc.Rules, seed: int) -> tc.Batch:
     return batch
 
 
-def lead_after(weights: Weights, batch: tc.Batch, actions: Array) -> Array:
-    """A's expected final lead, if the actions were played."""
-    after = batch.take(np.arange(len(batch)))
-    after.step(actions)
-    if after[0].is_over:
-        return after.points() @ [1, -1]
-    _, values = network(weights, after.rules, after.observations(), after.masks())
-    return (1 - 2 * after.movers()) * POINTS * np.arctanh(values.clip(-0.999, 0.999))
-
-
-def self_play(weights: Weights, batch: tc.Batch, simulations: int, rng: Any) -> list[Array]:
-    """Plays the games out. Gives the observations, masks, policies and leads to train on."""
-    net, moves, seed = partial(network, weights, batch.rules), [], int(rng.integers(2**63))
+def self_play(network: Network, batch: tc.Batch, simulations: int) -> Samples:
+    moves = []
     while not batch[0].is_over:  # Every game has the same length and the same order of movers.
-        observations, masks, sign = batch.observations(), batch.masks(), 1 - 2 * batch.movers()
-        found = tc.search(batch, net, simulations, seed, considered=simulations, value_scale=0.5)
-        expected = lead_after(weights, batch, found.actions)
-        strays = rng.random(len(batch)) < STRAYS
-        moves.append((observations, masks, found.policies, sign, expected, strays))
-        # Equal networks soon only defend. A stray tile gives the other side something to attack.
-        anywhere = (masks * (PLACEMENTS + rng.random(masks.shape))).argmax(1)
-        batch.step(np.where(strays, anywhere, found.actions))
-    # TD(lambda): the target is A's final lead, blended with the estimates along the way. What
-    # follows a stray move says nothing about the move that the search chose.
-    target, samples = batch.points() @ [1, -1], []
-    for observations, masks, policies, sign, expected, strays in reversed(moves):
-        target = np.where(strays, expected, 0.8 * target + 0.2 * expected)
-        samples.append((observations, masks, policies, (sign * target).astype("f4")))
+        found = tc.search(batch, network.judge, simulations, value_scale=VALUE_SCALE)
+        moves.append((batch.observations(), batch.masks(), 1 - 2 * batch.movers(), found))
+        batch.step(found.actions)
+    # TD(lambda): the target is the value of A's final lead, blended with those along the way.
+    target, samples = np.tanh(batch.points() @ [1, -1] / POINTS), []
+    for observations, masks, sign, found in reversed(moves):
+        target = 0.7 * target + 0.3 * sign * found.values
+        samples.append((observations, masks, found.policies, (sign * target).astype("f4")))
     return [np.concatenate(column) for column in zip(*samples, strict=True)]
 
 
-def train(
-    weights: Weights, moments: Any, rate: float, recent: Any, rules: tc.Rules, rng: Any
-) -> tuple[Weights, Any]:
-    """Trains on twice a generation's samples, each step under one of the eight symmetries."""
+def replay(network: Network, optimiser: Any, rate: float, recent: Any, rules: tc.Rules) -> None:
+    """One epoch of the latest generations, each step under one of the eight symmetries."""
     samples = [np.concatenate(column) for column in zip(*recent, strict=True)]
-    steps = 2 * len(recent[0][0]) // ROWS
-    for rows in rng.integers(len(samples[0]), size=(steps, ROWS)):
-        observations, masks, policies, leads = (column[rows] for column in samples)
-        turn = tc.Symmetry(rng.integers(8), rules)
-        turned = turn.observations(observations), turn.masks(masks), turn.masks(policies), leads
-        weights, moments = update(weights, moments, rate, turned, rules)
-    return weights, moments
+    for step, rows in enumerate(torch.randperm(len(samples[0])).split(ROWS)):
+        observations, masks, policies, values = (column[rows.numpy()] for column in samples)
+        turn = tc.Symmetry(step % 8, rules)
+        turned = [turn.observations(observations), turn.masks(masks), turn.masks(policies), values]
+        learn(network, optimiser, rate, turned)
 
 
 class Player:
-    """A PLAYER, by default with the saved weights. With one simulation it plays its top logit."""
+    """A batched PLAYER, by default with the saved weights. One simulation plays the top logit."""
 
-    def __init__(self, weights: Weights | None = None, simulations: int = 128) -> None:
-        self.weights, self.simulations = weights or dict(np.load(WEIGHTS)), simulations
+    def __init__(self, network: Network | None = None, simulations: int = 128) -> None:
+        self.network, self.simulations = network or Network().to(DEVICE), simulations
+        if network is None:
+            self.network.load_state_dict(torch.load(WEIGHTS, DEVICE))
 
     def choose_batch(self, batch: tc.Batch) -> tc.SearchResult:
-        net = partial(network, self.weights, batch.rules)
-        return tc.search(batch, net, self.simulations, noise=False, considered=64, value_scale=0.5)
+        noise = batch[0].is_writing  # Otherwise it would write the same CODE in every game.
+        options = {"noise": noise, "considered": 32, "value_scale": VALUE_SCALE}
+        return tc.search(batch, self.network.judge, self.simulations, **options)
 
 
-def score(first: Any, second: Any, rules: tc.Rules, pairs: int) -> str:
-    """The first player's score, with both seats of each random CODE, and its 95% interval."""
+def score(player: Player, rules: tc.Rules, pairs: int) -> str:
+    """Against level 1, from both seats of each random CODE, with the 95% interval."""
     results = np.zeros(pairs)
     for seat in tc.Player:
-        batch = random_codes(pairs, rules, seed=2**63)
+        batch, machine = random_codes(pairs, rules, seed=2**63), tc.Machine(level=1)
         while (mover := batch[0].mover) is not None:
-            answer = (first if mover == seat else second).choose_batch(batch)
-            results += batch.step(getattr(answer, "actions", answer)).rewards[:, seat] / 4
+            is_ours = mover == seat
+            actions = player.choose_batch(batch).actions if is_ours else machine.choose_batch(batch)
+            results += batch.step(actions).rewards[:, seat] / 4
     return f"{50 + 100 * results.mean():.1f}% +- {196 * results.std() / pairs**0.5:.1f}"
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.partition(". ")[0])
     parser.add_argument("folder", type=Path, help="games to start from, which set the rules")
-    parser.add_argument("--epochs", type=int, default=1, help="of the warm start")
-    parser.add_argument("--generations", type=int, default=32)
-    parser.add_argument("--games", type=int, default=64, help="in each generation")
-    parser.add_argument("--simulations", type=int, default=32, help="a move; x4 to evaluate")
-    parser.add_argument("--pairs", type=int, default=256, help="of games in each evaluation")
+    parser.add_argument("--epochs", type=int, default=3, help="of the stored games")
+    parser.add_argument("--generations", type=int, default=8)
+    parser.add_argument("--games", type=int, default=128, help="in each generation")
+    parser.add_argument("--simulations", type=int, default=16, help="a move, in training")
+    parser.add_argument("--pairs", type=int, default=128, help="of games in each score")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--force", action="store_true", help=f"replace {WEIGHTS} if it exists")
-    options = parser.parse_args()
+    options, began = parser.parse_args(), time.monotonic()
     if WEIGHTS.exists() and not options.force:
         raise SystemExit(f"{WEIGHTS} already exists; move it, or replace it with --force")
     try:
         data = Dataset(options.folder)
     except (tc.TilecodeError, OSError) as error:
         raise SystemExit(error) from None
-    rules, rng = data.rules, np.random.default_rng(options.seed)
 
-    weights, moments = warm_start(data, options.epochs)
-    first, level_1 = weights, tc.Machine(level=1)
-    recent: deque[list[Array]] = deque(maxlen=4)
+    torch.manual_seed(options.seed)
+    network, rules, rng = Network().to(DEVICE), data.rules, np.random.default_rng(options.seed)
+    optimiser = torch.optim.AdamW(network.parameters(), betas=(0.9, 0.99), fused=True)
+
+    def report(stage: str) -> None:
+        """Save the weights, in a way that a stop cannot cut short, and print their scores."""
+        torch.save(network.state_dict(), new := WEIGHTS.with_suffix(".new"))
+        new.replace(WEIGHTS)
+        scores = [score(Player(network, n), rules, options.pairs) for n in (1, options.simulations)]
+        print(f"{stage:14} {time.monotonic() - began:4.0f} s", *scores, sep="   ", flush=True)
+
+    print(f"On {DEVICE}. Scores against level 1, with 1 and {options.simulations} simulations:")
+    for epoch in range(options.epochs):
+        rate = 5e-3 * (1 - epoch / options.epochs)
+        imitate(network, optimiser, rate, data, seed=int(rng.integers(2**32)))
+    report("imitation")
+    recent: deque[Samples] = deque(maxlen=3)
     for generation in range(1, options.generations + 1):
         batch = random_codes(options.games, rules, seed=int(rng.integers(2**63)))
-        recent.append(self_play(weights, batch, options.simulations, rng))
-        rate = 2e-3 * (1.1 - generation / options.generations)
-        weights, moments = train(weights, moments, rate, recent, rules, rng)
-        first = weights if generation == 1 else first
-        np.savez(WEIGHTS, **weights)
-        quick_look = score(Player(weights, simulations=1), level_1, rules, options.pairs)
-        print(f"generation {generation}, without search, against level 1: {quick_look}", flush=True)
-
-    simulations = 4 * options.simulations
-    last = Player(weights, simulations)
-    for name, other in {
-        "itself without search": Player(weights, simulations=1),
-        "the first generation": Player(first, simulations),
-        "level 1": level_1,
-    }.items():
-        print(f"against {name}: {score(last, other, rules, options.pairs)}", flush=True)
-    print(f"saved {WEIGHTS}, after {time.process_time():.0f} s of processor time")
+        recent.append(self_play(network, batch, options.simulations))
+        replay(network, optimiser, 2e-3 * (1.1 - generation / options.generations), recent, rules)
+        if generation % 4 == 0 or generation == options.generations:
+            report(f"generation {generation}")
 
 
 if __name__ == "__main__":

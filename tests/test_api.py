@@ -48,6 +48,8 @@ def class_lines(name, kind):
 def python_lines():
     found = (module.name for module in pkgutil.walk_packages(tc.__path__, "tilecode."))
     for name in ["tilecode", *sorted(name for name in found if "._" not in name)]:
+        if name == "tilecode.envs.sb3":  # It needs PyTorch, so tests/pytorch checks its names.
+            continue
         module = importlib.import_module(name)
         for key in getattr(module, "__all__", ()):
             value = getattr(module, key)

@@ -228,6 +228,8 @@ BAD_CALLS = [
     (lambda b: b.observations(out=[]), TypeError, "a NumPy array, not list"),
     (lambda b: b.observations(player=2), tc.TilecodeError, "player must be from A to B"),
     (lambda b: b.reset([0, 3]), IndexError, "no slot 3 in a batch of 3"),
+    (lambda b: b.reset(np.array([0, 0, 1])), TypeError, "flags must have dtype bool, not int"),
+    (lambda b: b.reset([1, 1, 1]), TypeError, "flags must have dtype bool, not int"),
     (lambda b: b.reset([0.0]), TypeError, "integer dtype"),
     (lambda b: b.reset(DONE[:2]), tc.TilecodeError, "shape (3,)"),
     (lambda b: b[-4], IndexError, "no slot -4"),

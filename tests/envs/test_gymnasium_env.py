@@ -11,6 +11,7 @@ import pytest
 from gymnasium.utils.env_checker import check_env
 
 import tilecode as tc
+from slow_search import blank
 from tilecode.envs.gymnasium import TilecodeEnv
 
 TINY = tc.Rules(size=4, stock=3)
@@ -78,6 +79,26 @@ def test_the_seed_decides_the_seat_and_the_opponents_moves():
     assert {seat for seat, _ in games} == set(tc.Player)
 
 
+class Searcher:
+    def choose_batch(self, batch):
+        return tc.search(batch, blank, 2)
+
+
+@pytest.mark.parametrize(
+    "opponent", [tc.Machine(1), Searcher(), f"python:{__name__}:Searcher"]
+)
+def test_an_opponent_plays_a_new_game_in_each_episode(opponent):
+    env = TilecodeEnv(opponent, rules=TINY, seat="B")
+
+    def played(seed):
+        episode(env, seed)
+        return tuple(env.game.moves)
+
+    games = [played(seed) for seed in [1, None, None, None]]
+    assert games == [played(seed) for seed in [1, None, None, None]]
+    assert len(set(games)) == 4
+
+
 def test_an_illegal_action_forfeits_aloud_or_raises():
     env = TilecodeEnv(seat="A")
     env.reset()
@@ -141,10 +162,19 @@ def test_an_engine_as_the_opponent():
             assert twin.game.position.ply > env.game.position.ply + 1
 
 
-def test_a_copy_plays_on_alike():
-    env = TilecodeEnv(seat="A")
-    env.reset(seed=3)
-    assert np.array_equal(copy.deepcopy(env).step(960)[0], env.step(960)[0])
+class Counter:
+    moves = 0
+
+    def choose(self, position):
+        self.moves += 1
+        return position.legal_moves()[self.moves]
+
+
+@pytest.mark.parametrize("opponent", ["random", "level:1", f"python:{__name__}:Counter"])
+def test_a_copy_plays_on_alike(opponent):
+    env = TilecodeEnv(opponent, seat="B")
+    action = env.reset(seed=3)[1]["action_mask"].argmax()
+    assert np.array_equal(copy.deepcopy(env).step(action)[0], env.step(action)[0])
 
 
 def test_a_vector_of_environments():

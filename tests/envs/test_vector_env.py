@@ -42,10 +42,18 @@ class Middle:
 
 
 @pytest.mark.filterwarnings("ignore:an illegal action forfeits")
-@pytest.mark.parametrize("seat", ["A", "B"])
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"seat": "A"},
+        {"seat": "B"},
+        {"seat": "A", "reward": "lead", "max_episode_steps": STEPS},
+        {"seat": "B", "reward": "lead", "max_episode_steps": STEPS - 1},
+    ],
+)
 @pytest.mark.parametrize("mode", list(AutoresetMode))
-def test_it_equals_a_vector_of_single_environments(mode, seat):
-    options = {"opponent": Middle(), "seat": seat, "rules": TINY}
+def test_it_equals_a_vector_of_single_environments(mode, options):
+    options = options | {"opponent": Middle(), "rules": TINY}
     ours = make(autoreset_mode=mode, **options)
     theirs = gymnasium.make_vec(
         "tilecode.envs.gymnasium:Tilecode-v0", 6, vector_kwargs={"autoreset_mode": mode}, **options
@@ -61,7 +69,8 @@ def test_it_equals_a_vector_of_single_environments(mode, seat):
         if step % 7 == 3:  # Forfeits put the games out of step with each other.
             actions[step % 3] = 1360
         result, expected = ours.step(actions), theirs.step(actions)
-        observations, reward, ended, _, info = result
+        observations, reward, terminated, truncated, info = result
+        ended = terminated | truncated
         if "final_info" in info:  # Gymnasium has zeros for the games that go on.
             info["final_info"]["action_mask"][~ended] = info["final_info"]["lead"][~ended] = 0
         assert data_equivalence(result, expected, exact=True)
@@ -73,7 +82,7 @@ def test_it_equals_a_vector_of_single_environments(mode, seat):
             result = ours.reset(options={"reset_mask": ended})
             observations, _ = theirs.reset(options={"reset_mask": ended})
             assert np.array_equal(result[0], observations)
-    assert rewards == {-1, 0, 1}
+    assert min(rewards) < -1 if "reward" in options else rewards == {-1, 0, 1}
 
 
 @pytest.mark.parametrize("opponent", ["random", "level:1"])
@@ -187,6 +196,8 @@ def test_a_copy_plays_on_alike_and_each_game_is_rendered():
         ({"opponent": Middle}, "an object with choose_batch"),
         ({"autoreset_mode": "soon"}, "one of NextStep, SameStep, Disabled"),
         ({"seat": "C"}, "seat must be"),
+        ({"threads": 0}, "threads must be from 1 to 256"),
+        ({"max_episode_steps": 0}, "max_episode_steps must be from 1"),
         ({"n": 0}, "from 1 to 262144"),
     ],
 )

@@ -88,13 +88,21 @@ def to_actions(actions: object, slots: int) -> NDArray[np.int64]:
     return array.astype(np.int64)
 
 
+def to_flags(name: str, given: object, count: int) -> NDArray[np.bool_]:
+    """One flag for each slot. Integers are refused, because they could be the numbers of slots."""
+    array = to_numpy(given)
+    if array.dtype != np.bool_:
+        raise TypeError(f"{name} must have dtype bool, not {array.dtype}")
+    if array.shape != (count,):
+        raise TilecodeError(f"{name} must have shape ({count},), not {array.shape}")
+    return array
+
+
 def to_slots(slots: object, count: int) -> NDArray[np.int64]:
     """The numbers of the slots that are given either as flags or by number."""
     array = to_numpy(slots)
     if array.dtype == np.bool_:
-        if array.shape != (count,):
-            raise TilecodeError(f"flags must have shape ({count},), not {array.shape}")
-        array = np.flatnonzero(array)
+        array = np.flatnonzero(to_flags("flags", array, count))
     if array.size:
         numbers = integers("slots", array)
         for extreme in (int(numbers.min()), int(numbers.max())):

@@ -73,6 +73,7 @@ class Batch:
     """The planes of an observation, by name."""
     ACTIONS: ClassVar[int] = _core.ACTIONS
 
+    __module__ = "tilecode"  # The name under which it is pickled.
     __slots__ = ("_auto_reset", "_clock", "_games", "_lock", "_n", "_rules", "_seed", "_threads")
 
     def __init__(

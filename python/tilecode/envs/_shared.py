@@ -1,4 +1,4 @@
-"""What the three adapters have in common."""
+"""What the adapters have in common."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from tilecode import Batch, Game, IllegalMoveError, Player, Position, TilecodeError
+from tilecode import Batch, Game, IllegalMoveError, Player, Position, Rules, TilecodeError
 from tilecode.envs._image import draw
 
 if TYPE_CHECKING:
@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
 RENDER_MODES = ("human", "ansi", "rgb_array")
 RENDER_FPS = 2
+REWARDS = ("result", "lead")
+_PICKS = 24
 
 
 def to_seat(seat: Player | str | None) -> Player | None:
@@ -41,8 +43,29 @@ def render(position: Position, mode: str | None) -> str | NDArray[np.uint8] | No
     return None
 
 
-def outcome(winner: Player | None, player: Player) -> float:
-    return 0.0 if winner is None else 1.0 if winner == player else -1.0
+def to_reward(reward: str) -> str:
+    if not isinstance(reward, str) or reward not in REWARDS:
+        raise TilecodeError(f'reward must be "result" or "lead", not {reward!r}')
+    return reward
+
+
+def lead(position: Position, player: Player) -> int:
+    return position.points[player] - position.points[player.opponent]
+
+
+def paid(reward: str, before: Position, after: Position, player: Player) -> float:
+    """What the player is paid for the moves between two positions of a game."""
+    if reward == "lead":
+        return float(lead(after, player) - lead(before, player))
+    return 0.0 if after.winner is None else 1.0 if after.winner == player else -1.0
+
+
+def highest_return(rules: Rules, reward: str) -> float:
+    """No game pays or costs more in all. A forfeit costs this, so that giving up never pays."""
+    # A move gives away `patch` points or places one tile. When that tile leaves the BOARD, it
+    # scores 1 if it burns, and at most 6 as the middle of two copies.
+    moves = rules.plies - _PICKS
+    return float(max(6, rules.patch) * moves) if reward == "lead" else 1.0
 
 
 def warn_of_forfeit(stacklevel: int) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import gymnasium
@@ -11,20 +12,24 @@ from gymnasium.vector import AutoresetMode
 from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
 
-from tilecode._batch.arrays import to_actions, to_slots
+from tilecode._batch.arrays import to_actions, to_flags
 from tilecode._batch.batch import Batch
-from tilecode._checks import instance
+from tilecode._checks import MAX_SEED, instance, whole_number
 from tilecode._core import IllegalMoveError, TilecodeError
 from tilecode._game.move import Move
 from tilecode._game.pieces import Player
 from tilecode._game.rules import RulesLike
-from tilecode._machine.machine import Machine, choose_each
-from tilecode._players.choosers import BatchChooser
-from tilecode._players.entrant import Entrant
+from tilecode._legacy.envs import vector_env_state
 from tilecode.envs import _shared
+from tilecode.envs._duels import Duels
+from tilecode.envs._opponents import BatchOpponentLike, choose_in_all, to_batch_opponent
 
 _Array = NDArray[Any]
 _Info = dict[str, Any]
+
+_MAX_STEPS = 2**63 - 1
+GAME_METHODS = ("action_masks", "render")
+"""The methods of Tilecode-v0 that `call` gives."""
 
 
 class TilecodeBatchEnv(gymnasium.vector.VectorEnv):
@@ -32,10 +37,13 @@ class TilecodeBatchEnv(gymnasium.vector.VectorEnv):
 
     `opponent` is "random", "level:N", or an object with `choose_batch(batch)`. `seat` is yours:
     "A", "B", or None to draw it for each episode. `info["action_mask"]` gives the legal actions.
+    No result depends on `threads`. An episode is truncated after `max_episode_steps`.
 
     By default the step after a game's last one ignores its action, and starts the next game.
     `autoreset_mode` takes Gymnasium's other two modes. A step that raises has changed no game.
     """
+
+    __module__ = "tilecode.envs.gymnasium"  # The name under which it is pickled.
 
     metadata = {  # noqa: RUF012
         "render_modes": list(_shared.RENDER_MODES),
@@ -46,15 +54,18 @@ class TilecodeBatchEnv(gymnasium.vector.VectorEnv):
     def __init__(
         self,
         num_envs: int = 1,
-        opponent: str | BatchChooser = "random",
+        opponent: BatchOpponentLike = "random",
         *,
         rules: RulesLike = "standard",
         seat: Player | str | None = None,
         strict: bool = False,
         render_mode: str | None = None,
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
+        reward: str = "result",
+        threads: int = 1,
+        max_episode_steps: int | None = None,
     ) -> None:
-        self.batch = Batch(num_envs, rules)
+        self.batch = Batch(num_envs, rules, threads=threads)
         """The games as they stand. Each step and reset replaces it with a new Batch."""
         self.num_envs = len(self.batch)
         self.seats = np.zeros(self.num_envs, np.int8)
@@ -67,103 +78,151 @@ class TilecodeBatchEnv(gymnasium.vector.VectorEnv):
         )
         self.action_space = batch_space(self.single_action_space, self.num_envs)
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
-        self._opponent = _to_opponent(opponent)
+        self._opponent = to_batch_opponent(opponent)
         self._fixed_seat = _shared.to_seat(seat)
         self._strict = instance("strict", strict, bool)
-        self._ended = np.ones(self.num_envs, np.bool_)
-        self._was_reset = False
+        self._reward = _shared.to_reward(reward)
+        self._threads = int(threads)
+        self._max_steps = None
+        if max_episode_steps is not None:
+            self._max_steps = whole_number("max_episode_steps", max_episode_steps, 1, _MAX_STEPS)
+        self._steps = np.zeros(self.num_envs, np.int64)
+        self._is_over = np.ones(self.num_envs, np.bool_)
+        # The first reset draws these, so that copies which are made before it differ.
+        self._streams: NDArray[np.uint64] | None = None
 
     def reset(
-        self, *, seed: int | Sequence[int] | None = None, options: dict[str, Any] | None = None
+        self,
+        *,
+        seed: int | Sequence[int | None] | None = None,
+        options: dict[str, Any] | None = None,
     ) -> tuple[_Array, _Info]:
-        """Start new games everywhere, or where `options["reset_mask"]` says."""
-        if isinstance(seed, Sequence):  # One generator serves all the games.
-            seed = int(np.random.SeedSequence(seed).generate_state(1, np.uint64)[0])
-        super().reset(seed=seed)
-        games, seats, slots = self._copy(), self.seats.copy(), np.arange(self.num_envs)
-        if options and "reset_mask" in options:
-            if not self._was_reset:
-                raise gymnasium.error.ResetNeeded("the first reset() must be of all the games")
-            slots = np.unique(to_slots(options["reset_mask"], self.num_envs))
-        self._start(games, seats, slots)
-        self.batch, self.seats, self._was_reset = games, seats, True
-        self._ended[slots] = False
-        return self._show()
+        """Start new games everywhere, or where the flags in `options["reset_mask"]` say.
+
+        `seed` is one for all the games, or a list with one for each. With None, a slot's random
+        numbers go on from where they were.
+        """
+        chosen = np.ones(self.num_envs, np.bool_)
+        if options is not None and "reset_mask" in options:
+            chosen = to_flags("reset_mask", options["reset_mask"], self.num_envs)
+        if self._streams is None and not chosen.all():
+            raise gymnasium.error.ResetNeeded("the first reset() must be of all the games")
+        duels = self._copy(self._seeded(seed, chosen))
+        duels.start(np.flatnonzero(chosen), self._fixed_seat)
+        self._keep(duels, self._is_over & ~chosen, self._steps * ~chosen)
+        return _observe(duels, self._is_over, present=chosen)
 
     def step(self, actions: ArrayLike) -> tuple[_Array, _Array, _Array, _Array, _Info]:
         mode = self.metadata["autoreset_mode"]
-        if not self._was_reset or (mode == AutoresetMode.DISABLED and self._ended.any()):
+        waiting = self._is_over | self._is_truncated(self._steps)
+        if self._streams is None or (mode == AutoresetMode.DISABLED and waiting.any()):
             raise gymnasium.error.ResetNeeded(
-                f"no game is in progress in slot {self._ended.argmax()}: call reset() before step()"
+                f"no game is in progress in slot {waiting.argmax()}: call reset() before step()"
             )
-        numbers = to_actions(actions, self.num_envs)
-        games, seats = self._copy(), self.seats.copy()
-        rewards, ended = np.zeros(self.num_envs), np.zeros(self.num_envs, np.bool_)
-        playing, faults = np.flatnonzero(~self._ended), {}
-        try:
-            _play(games, seats, playing, numbers[playing], rewards)
-        except IllegalMoveError:
-            faults = self._faults(playing, numbers)
-            playing = np.setdiff1d(playing, list(faults))
-            _play(games, seats, playing, numbers[playing], rewards)
-            rewards[list(faults)], ended[list(faults)] = -1, True
-        self._reply(games, seats, playing, rewards)
-        ended[playing] = games.movers()[playing] < 0
-
-        extra: _Info = {}
-        if faults:
-            _shared.warn_of_forfeit(stacklevel=3)
-            extra = _sparse("illegal_action", faults, self.num_envs)
-        if mode == AutoresetMode.SAME_STEP and ended.any():
-            seen, info = _observe(games, seats, ended, present=ended)
-            finals = {slot: seen[slot].copy() for slot in np.flatnonzero(ended).tolist()}
-            extra = {"final_info": info | extra, "_final_info": ended.copy()}
+        duels = self._copy(self._streams)
+        rewards, terminated, extra = self._play(duels, np.flatnonzero(~waiting), actions)
+        steps = (self._steps + 1) * ~waiting
+        truncated = self._is_truncated(steps)
+        starting = terminated | truncated if mode == AutoresetMode.SAME_STEP else waiting
+        if mode == AutoresetMode.SAME_STEP and starting.any():
+            seen, info = _observe(duels, terminated, present=starting)
+            finals = {slot: seen[slot].copy() for slot in np.flatnonzero(starting).tolist()}
+            extra = {"final_info": info | extra, "_final_info": starting.copy()}
             extra |= _sparse("final_obs", finals, self.num_envs)
-        is_same_step = mode == AutoresetMode.SAME_STEP
-        self._start(games, seats, np.flatnonzero(ended if is_same_step else self._ended))
-        self.batch, self.seats, self._ended = games, seats, ended & (not is_same_step)
-        observations, info = self._show()
-        return observations, rewards, ended, np.zeros(self.num_envs, np.bool_), info | extra
+        duels.start(np.flatnonzero(starting), self._fixed_seat)
+        self._keep(duels, terminated & ~starting, steps * ~starting)
+        observations, info = _observe(duels, self._is_over, np.ones(self.num_envs, np.bool_))
+        return observations, rewards, terminated, truncated, info | extra
 
     def action_masks(self) -> NDArray[np.bool_]:
         """Whether each action is legal in each game."""
-        return self.batch.masks() & ~self._ended[:, None]
+        return _masks(self.batch, self._is_over)
 
     def render(self) -> Any:
         if self.render_mode is None:
             gymnasium.logger.warn("render() does nothing, because no render_mode was given.")
         return tuple(_shared.render(position, self.render_mode) for position in self.batch)
 
-    def _copy(self) -> Batch:
-        """The games to work on, so that a call which raises has changed none."""
-        return self.batch.take(np.arange(self.num_envs), seed=int(self.np_random.integers(2**63)))
+    def call(self, name: str, *args: Any, **kwargs: Any) -> tuple[Any, ...]:
+        """What this method or attribute of Tilecode-v0 would give, for each game."""
+        if name in GAME_METHODS:
+            return tuple(getattr(self, name)(*args, **kwargs))
+        if name == "seat":
+            return tuple(map(Player, self.seats.tolist()))
+        common = {
+            "action_space": self.single_action_space,
+            "observation_space": self.single_observation_space,
+            "metadata": {k: v for k, v in self.metadata.items() if k != "autoreset_mode"},
+            "render_mode": self.render_mode,
+        }
+        if name not in common:
+            raise AttributeError(
+                f"the games of a batch have no {name!r}; they have action_masks, render, seat, "
+                f"{', '.join(common)}"
+            )
+        return (common[name],) * self.num_envs
 
-    def _start(self, games: Batch, seats: _Array, slots: _Array) -> None:
-        if not len(slots):
-            return
-        games.reset(slots)
-        drawn = self.np_random.integers(2, size=len(slots))
-        seats[slots] = drawn if self._fixed_seat is None else self._fixed_seat
-        self._reply(games, seats, slots, np.zeros(self.num_envs))
+    def get_attr(self, name: str) -> tuple[Any, ...]:
+        """The same as `call(name)`, as in Gymnasium's own vectors."""
+        return self.call(name)
 
-    def _reply(self, games: Batch, seats: _Array, slots: _Array, rewards: _Array) -> None:
-        """Play the opponent's moves in these slots, until yours is due or the game is over."""
-        while len(slots := slots[games.movers()[slots] == 1 - seats[slots]]):
-            answer = self._choose(games, slots)
-            try:
-                _play(games, seats, slots, getattr(answer, "actions", answer), rewards)
-            except (TilecodeError, TypeError) as error:
-                raise TilecodeError(f"the opponent gave a bad move: {error}") from error
+    def set_attr(self, name: str, values: object) -> None:
+        """Always raises AttributeError: there is no environment for each game to set it on."""
+        raise AttributeError(
+            f"{name!r} cannot be set on the games of a batch; give options when you make it"
+        )
 
-    def _choose(self, games: Batch, slots: _Array) -> Any:
-        if self._opponent is None:
-            return games.random_actions()[slots]
-        due = games.take(slots, seed=int(self.np_random.integers(2**63)))
-        if type(self._opponent) is Machine:
-            # With one seed for all, games that are the same so far would stay the same.
-            seeds = self.np_random.integers(2**63, size=len(due)).tolist()
-            return np.array(choose_each(self._opponent, list(due), seeds))
-        return self._opponent.choose_batch(due)
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(vector_env_state(state))
+
+    def _seeded(self, seed: object, chosen: _Array) -> NDArray[np.uint64]:
+        """The slots' generators, after a reset of the chosen ones with this seed."""
+        each: list[int | None] = []
+        if isinstance(seed, Sequence) or getattr(seed, "shape", ()) != ():
+            each, seed = _to_seeds(seed, self.num_envs), None
+        elif seed is not None:
+            super().reset(seed=whole_number("seed", seed, 0, 2**128 - 1))
+        if self._streams is None or seed is not None:
+            drawn = self.np_random.integers(2**64, size=self.num_envs, dtype=np.uint64)
+        else:
+            drawn = self._streams.copy()
+        for slot, own in enumerate(each):
+            if own is not None:
+                drawn[slot] = own
+        return drawn if self._streams is None else np.where(chosen, drawn, self._streams)
+
+    def _copy(self, streams: NDArray[np.uint64]) -> Duels:
+        opponent = partial(choose_in_all, self._opponent, threads=self._threads)
+        return Duels(self.batch, self.seats, streams, opponent)
+
+    def _keep(self, duels: Duels, is_over: _Array, steps: _Array) -> None:
+        self.batch, self.seats, self._streams = duels.batch, duels.seats, duels.streams
+        self._is_over, self._steps = is_over, steps
+        if self.render_mode == "human":
+            self.render()
+
+    def _is_truncated(self, steps: _Array) -> NDArray[np.bool_]:
+        return steps >= (self._max_steps or _MAX_STEPS)
+
+    def _play(self, duels: Duels, playing: _Array, given: object) -> tuple[_Array, _Array, _Info]:
+        """Play the actions and the replies. Gives the rewards, the games that ended, and info."""
+        actions, before, faults = to_actions(given, self.num_envs), duels.leads(), {}
+        try:
+            duels.play(playing, actions[playing])
+        except IllegalMoveError:
+            faults = self._faults(playing, actions)
+            playing = np.setdiff1d(playing, list(faults))
+            duels.play(playing, actions[playing])
+        duels.reply(playing)
+        rewards = (duels.leads() - before if self._reward == "lead" else duels.results) * 1.0
+        ended = np.zeros(self.num_envs, np.bool_)
+        ended[playing] = duels.batch.movers()[playing] < 0
+        if not faults:
+            return rewards, ended, {}
+        _shared.warn_of_forfeit(stacklevel=4)
+        rewards[list(faults)] = -_shared.highest_return(self.batch.rules, self._reward)
+        ended[list(faults)] = True
+        return rewards, ended, _sparse("illegal_action", faults, self.num_envs)
 
     def _faults(self, playing: _Array, actions: _Array) -> dict[int, str]:
         """Why each illegal action is illegal. Raises under `strict`, or if one is no action."""
@@ -181,33 +240,19 @@ class TilecodeBatchEnv(gymnasium.vector.VectorEnv):
                 faults[slot] = str(error)
         return faults
 
-    def _show(self) -> tuple[_Array, _Info]:
-        if self.render_mode == "human":
-            self.render()
-        return _observe(self.batch, self.seats, self._ended, np.ones(self.num_envs, np.bool_))
+
+def _masks(batch: Batch, is_over: _Array) -> NDArray[np.bool_]:
+    masks = batch.masks()
+    masks[is_over] = False  # A forfeited game still has legal moves.
+    return masks
 
 
-def _play(games: Batch, seats: _Array, slots: _Array, actions: Any, rewards: _Array) -> None:
-    """Play an action in each of these slots, given in ascending order, and set `rewards`."""
-    if len(slots):
-        moved = games if len(slots) == len(games) else games.take(slots)
-        rewards[slots] = moved.step(actions).rewards[np.arange(len(slots)), seats[slots]]
-        if moved is not games:
-            games.put(slots, moved)
-
-
-def _observe(games: Batch, seats: _Array, ended: _Array, present: _Array) -> tuple[_Array, _Info]:
-    """`present` flags the games that the info is meant for."""
-    observations, masks = games.observations(), games.masks().view(np.int8)
-    masks[ended] = 0
-    # You are the mover wherever there is one, and a finished game is seen from B's side.
-    if (finished_as_a := ended & (seats == Player.A)).any():
-        observations[finished_as_a] = games.take(finished_as_a).observations(player=Player.A)
-    a_points, b_points = games.points().T.astype(np.int64)
-    return observations, {
-        "action_mask": masks,
+def _observe(duels: Duels, is_over: _Array, present: _Array) -> tuple[_Array, _Info]:
+    """`present` flags the games that the info is meant for. The other rows are true as well."""
+    return duels.observations(is_over), {
+        "action_mask": _masks(duels.batch, is_over).view(np.int8),
         "_action_mask": present.copy(),
-        "lead": (a_points - b_points) * (1 - 2 * seats),
+        "lead": duels.leads(),
         "_lead": present.copy(),
     }
 
@@ -220,24 +265,22 @@ def _sparse(key: str, by_slot: dict[int, Any], slots: int) -> _Info:
     return {key: values, f"_{key}": present}
 
 
+def _to_seeds(seeds: Any, games: int) -> list[int | None]:
+    if isinstance(seeds, str | bytes):
+        raise TypeError(f"seed must be an integer or a list of them, not {type(seeds).__name__}")
+    if len(seeds) != games:
+        raise TilecodeError(
+            f"a list of seeds must have one for each of the {games} games, not {len(seeds)}"
+        )
+    return [
+        None if seed is None else whole_number(f"the seed of slot {slot}", seed, 0, MAX_SEED)
+        for slot, seed in enumerate(seeds)
+    ]
+
+
 def _to_mode(mode: AutoresetMode | str) -> AutoresetMode:
     try:
         return AutoresetMode(mode)
     except ValueError:
         names = ", ".join(each.value for each in AutoresetMode)
         raise TilecodeError(f"autoreset_mode must be one of {names}, not {mode!r}") from None
-
-
-def _to_opponent(opponent: str | BatchChooser) -> Machine | BatchChooser | None:
-    """None stands for `random`."""
-    forms = 'opponent must be "random", "level:N" or an object with choose_batch(batch)'
-    if not isinstance(opponent, str):
-        if isinstance(opponent, type) or not callable(getattr(opponent, "choose_batch", None)):
-            raise TypeError(f"{forms}, not {type(opponent).__name__}")
-        return opponent
-    entrant = Entrant.from_text(opponent)
-    if entrant.searches_in_step:
-        return entrant.machine
-    if entrant.kind != "random":
-        raise TilecodeError(f"{forms}, not {opponent!r}; Tilecode-v0 takes any PLAYER")
-    return None

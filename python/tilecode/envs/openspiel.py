@@ -1,7 +1,8 @@
 """The game for OpenSpiel. Importing this registers it as `python_tilecode`.
 
 Its parameters are the five settings, as in `pyspiel.load_game("python_tilecode(size=6,komi=1)")`.
-Player 0 is A. A state's `position` is its tilecode Position.
+With `reward=lead`, each move pays the change in the lead in points, in place of the result at the
+end. Player 0 is A. A state's `position` is its tilecode Position.
 
 `python_tilecode_channels_last` is the same game with observations of shape (8, 8, 21), for
 OpenSpiel's convolutional models.
@@ -26,7 +27,8 @@ from open_spiel.python.observation import IIGObserverForPublicInfoGame  # noqa: 
 __all__ = ["TilecodeGame", "TilecodeState"]
 
 
-def _game_type(name: str) -> Any:
+def _game_type(name: str, reward: str = "result") -> Any:
+    models = pyspiel.GameType.RewardModel
     return pyspiel.GameType(
         short_name=name,
         long_name="Python tilecode",
@@ -34,35 +36,41 @@ def _game_type(name: str) -> Any:
         chance_mode=pyspiel.GameType.ChanceMode.DETERMINISTIC,
         information=pyspiel.GameType.Information.PERFECT_INFORMATION,
         utility=pyspiel.GameType.Utility.ZERO_SUM,
-        reward_model=pyspiel.GameType.RewardModel.TERMINAL,
+        reward_model=models.REWARDS if reward == "lead" else models.TERMINAL,
         max_num_players=2,
         min_num_players=2,
         provides_information_state_string=True,
         provides_information_state_tensor=False,
         provides_observation_string=True,
         provides_observation_tensor=True,
-        parameter_specification=asdict(Rules()),
+        parameter_specification=asdict(Rules()) | {"reward": "result"},
     )
+
+
+def _settings(params: dict[str, Any]) -> tuple[Rules, str]:
+    rules = Rules(**{name: value for name, value in params.items() if name != "reward"})
+    return rules, _shared.to_reward(params.get("reward", "result"))
 
 
 class TilecodeGame(pyspiel.Game):  # type: ignore[misc]
     """Make one with `pyspiel.load_game`."""
 
-    _TYPE = _game_type("python_tilecode")
+    _NAME = "python_tilecode"
     _AXES = (0, 1, 2)
 
-    def __init__(self, params: dict[str, int] | None = None) -> None:
-        rules = Rules(**(params or {}))
+    def __init__(self, params: dict[str, Any] | None = None) -> None:
+        rules, reward = _settings(params or {})
         info = pyspiel.GameInfo(
             num_distinct_actions=Batch.ACTIONS,
             max_chance_outcomes=0,
             num_players=2,
-            min_utility=-1.0,
-            max_utility=1.0,
+            min_utility=-_shared.highest_return(rules, reward),
+            max_utility=_shared.highest_return(rules, reward),
             utility_sum=0.0,
             max_game_length=rules.plies,
         )
-        super().__init__(self._TYPE, info, asdict(rules))
+        shown = asdict(rules) | ({} if reward == "result" else {"reward": reward})
+        super().__init__(_game_type(self._NAME, reward), info, shown)
 
     def new_initial_state(self) -> TilecodeState:
         return TilecodeState(self)
@@ -74,16 +82,19 @@ class TilecodeGame(pyspiel.Game):  # type: ignore[misc]
 
 
 class _ChannelsLastGame(TilecodeGame):
-    _TYPE = _game_type("python_tilecode_channels_last")
+    _NAME = "python_tilecode_channels_last"
     _AXES = (1, 2, 0)
 
 
 class TilecodeState(pyspiel.State):  # type: ignore[misc]
     """An illegal action raises IllegalMoveError and changes nothing."""
 
+    _reward = "result"  # For a pickle that has none.
+
     def __init__(self, game: TilecodeGame) -> None:
         super().__init__(game)
-        self.position = Position(Rules(**game.get_parameters()))
+        rules, self._reward = _settings(game.get_parameters())
+        self.position = self._previous = Position(rules)
 
     def current_player(self) -> int:
         mover = self.position.mover
@@ -93,14 +104,20 @@ class TilecodeState(pyspiel.State):  # type: ignore[misc]
         return self.position.is_over
 
     def returns(self) -> list[float]:
-        return [_shared.outcome(self.position.winner, player) for player in Player]
+        return self._paid_since(Position(self.position.rules))
+
+    def rewards(self) -> list[float]:
+        return self._paid_since(self._previous) if self._reward == "lead" else self.returns()
+
+    def _paid_since(self, before: Position) -> list[float]:
+        return [_shared.paid(self._reward, before, self.position, player) for player in Player]
 
     def _legal_actions(self, player: int) -> list[int]:
         actions: list[int] = self.position.legal_actions().tolist()
         return actions
 
     def _apply_action(self, action: int) -> None:
-        self.position = self.position.play(action)
+        self._previous, self.position = self.position, self.position.play(action)
 
     def _action_to_string(self, player: int, action: int) -> str:
         return str(Move(action))
@@ -128,5 +145,5 @@ class _Observer:
         return state.position.text()
 
 
-pyspiel.register_game(TilecodeGame._TYPE, TilecodeGame)
-pyspiel.register_game(_ChannelsLastGame._TYPE, _ChannelsLastGame)
+for _game in (TilecodeGame, _ChannelsLastGame):
+    pyspiel.register_game(_game_type(_game._NAME), _game)

@@ -26,18 +26,25 @@ _PLAYERS = {"player_0": Player.A, "player_1": Player.B}
 
 
 def env(
-    rules: Rules | str = "standard", *, strict: bool = False, render_mode: str | None = None
+    rules: Rules | str = "standard",
+    *,
+    strict: bool = False,
+    render_mode: str | None = None,
+    reward: str = "result",
 ) -> AECEnv:
     """`raw_env`, wrapped so that using it before `reset` is a clear error."""
-    return OrderEnforcingWrapper(raw_env(rules, strict=strict, render_mode=render_mode))
+    return OrderEnforcingWrapper(
+        raw_env(rules, strict=strict, render_mode=render_mode, reward=reward)
+    )
 
 
 class raw_env(AECEnv):  # type: ignore[misc]  # noqa: N801 (PettingZoo's own name for it)
     """`player_0` is A and `player_1` is B, who acts twice in a row when the writing ends.
 
     An observation is a dict of "observation", as `Batch` gives it from that agent's side, and
-    "action_mask". The last move pays 1 and -1, or 0 for a draw. The game has no chance, so
-    `reset` ignores its seed.
+    "action_mask". The last move pays 1 and -1, or 0 for a draw. With `reward="lead"`, each move
+    instead pays the change in each agent's lead in points. The game has no chance, so `reset`
+    ignores its seed.
 
     As in PettingZoo's own board games, an illegal action forfeits, with a warning. That agent's
     `info["illegal_action"]` names the rule. With `strict` it raises instead.
@@ -49,6 +56,7 @@ class raw_env(AECEnv):  # type: ignore[misc]  # noqa: N801 (PettingZoo's own nam
         "render_fps": _shared.RENDER_FPS,
         "is_parallelizable": False,
     }
+    _reward = "result"  # For a pickle that has none.
 
     def __init__(
         self,
@@ -56,12 +64,14 @@ class raw_env(AECEnv):  # type: ignore[misc]  # noqa: N801 (PettingZoo's own nam
         *,
         strict: bool = False,
         render_mode: str | None = None,
+        reward: str = "result",
     ) -> None:
         super().__init__()
         self.game = Game(Position(rules))
         """The episode so far, to read or to save as a record."""
         self.render_mode = _shared.to_render_mode(render_mode)
         self._strict = instance("strict", strict, bool)
+        self._reward = _shared.to_reward(reward)
         self.possible_agents = list(_PLAYERS)
         self.state_space = spaces.Box(0, _shared.highest_observation(), dtype=np.uint8)
         self.action_spaces = {agent: spaces.Discrete(Batch.ACTIONS) for agent in _PLAYERS}
@@ -95,13 +105,20 @@ class raw_env(AECEnv):  # type: ignore[misc]  # noqa: N801 (PettingZoo's own nam
             return
         if action is None:
             raise TypeError(f"{self.agent_selection} is still playing, so None is not an action")
-        agent, move = self.agent_selection, Move(action)
+        agent, move, before = self.agent_selection, Move(action), self.game.position
+        mover = _PLAYERS[agent]
         try:
             self.game.play(move)
         except IllegalMoveError as error:
             if self._strict:
                 raise
-            self.infos[agent] = _shared.forfeit(self.game, _PLAYERS[agent], error)
+            self.infos[agent] = _shared.forfeit(self.game, mover, error)
+            gain = -_shared.highest_return(before.rules, self._reward)
+        else:
+            gain = _shared.paid(self._reward, before, self.game.position, mover)
+        self.rewards = {each: gain if each == agent else 0.0 - gain for each in _PLAYERS}
+        self._cumulative_rewards[agent] = 0.0  # `last` gives what came since an agent's own move.
+        self._accumulate_rewards()
         self._follow_game()
 
     def observe(self, agent: str) -> dict[str, NDArray[Any]]:
@@ -126,9 +143,6 @@ class raw_env(AECEnv):  # type: ignore[misc]  # noqa: N801 (PettingZoo's own nam
         mover = self.game.position.mover
         self.agent_selection: str = self.possible_agents[Player.B if mover is None else mover]
         if self.game.is_over:
-            for agent, player in _PLAYERS.items():
-                self.rewards[agent] = _shared.outcome(self.game.winner, player)
-                self.terminations[agent] = True
-            self._accumulate_rewards()
+            self.terminations = dict.fromkeys(_PLAYERS, True)
         if self.render_mode == "human":
             self.render()
