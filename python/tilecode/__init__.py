@@ -26,6 +26,8 @@ from tilecode._machine.machine import Machine, Variation
 from tilecode._machine.review import Reason, Review, Verdict, annotate, review
 
 if _typing.TYPE_CHECKING:
+    from tilecode._analysis.puzzles.puzzle import Puzzle, read_puzzles
+    from tilecode._analysis.puzzles.run import Puzzles, puzzles
     from tilecode._arena.matches.result import Match
     from tilecode._arena.matches.run import match
     from tilecode._arena.matches.scores import Standing
@@ -48,6 +50,8 @@ _LAZY = {
     "Estimate": "_arena.ratings",
     "Interrupted": "_runs.interrupts",
     "Match": "_arena.matches.result",
+    "Puzzle": "_analysis.puzzles.puzzle",
+    "Puzzles": "_analysis.puzzles.run",
     "Report": "_report.report",
     "SearchResult": "_batch.search",
     "SelfplaySummary": "_shards.totals",
@@ -58,6 +62,8 @@ _LAZY = {
     "Symmetry": "_batch.symmetry",
     "TrainingSummary": "_training.summary",
     "match": "_arena.matches.run",
+    "puzzles": "_analysis.puzzles.run",
+    "read_puzzles": "_analysis.puzzles.puzzle",
     "report": "_report.report",
     "search": "_batch.search",
     "selfplay": "_arena.selfplay",
@@ -83,6 +89,8 @@ __all__ = [
     "Player",
     "Playouts",
     "Position",
+    "Puzzle",
+    "Puzzles",
     "Reason",
     "Removal",
     "Report",
@@ -109,7 +117,9 @@ __all__ = [
     "parse_games",
     "perft",
     "playouts",
+    "puzzles",
     "read_games",
+    "read_puzzles",
     "report",
     "review",
     "search",

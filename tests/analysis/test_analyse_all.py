@@ -14,6 +14,7 @@ import pytest
 from typer.testing import CliRunner
 
 import tilecode as tc
+from machine_games import worths
 from tilecode._analysis.rows import COLUMNS
 from tilecode._cli import app
 from tilecode.dataset import Dataset
@@ -144,7 +145,7 @@ def test_mistakes_are_named_and_leave_nothing(tmp_path):
         ([empty, out], 1, "no games"),
         ([tmp_path / "absent.tcg", out], 1, "No such file"),
         ([SAMPLE, shards], 1, "holds other files"),
-        ([SAMPLE, bad], 1, "is a file"),
+        ([SAMPLE, WEIGHTS], 1, "is a file"),
         ([shards, shards / "reviews"], 1, "among the shards"),
         ([SAMPLE, out, "--nodes", 0], 1, "nodes must be from 1"),
         ([SAMPLE, out, "--weights", bad], 1, "bad.tcg"),
@@ -156,8 +157,43 @@ def test_mistakes_are_named_and_leave_nothing(tmp_path):
     assert sorted(tmp_path.rglob("*")) == before
 
 
-def test_the_format_1_sample_has_todays_columns_and_the_manual_names_them():
-    assert pq.read_table(DATA / "reviews1").column_names == list(COLUMNS)
+def test_each_row_has_the_second_best_move(tmp_path):
+    analyse(SAMPLE, tmp_path)
+    rows, solved = rows_of(tmp_path), 0
+    for row in rows:
+        position, best = tc.Position.from_text(row["position"]), row["chance"] + row["chance_lost"]
+        assert (row["second_move"] is None) == (row["grade"] == "forced")
+        if row["second_move"] is None:
+            continue
+        assert row["second_move"] != row["best_move"]
+        assert position.is_legal(row["second_move"])
+        least = 0 if row["move"] == row["best_move"] else row["chance"]
+        assert least - 1e-6 <= row["second_chance"] <= best + 1e-6
+        if position.ply == position.rules.plies - 1:
+            second = sorted(worths(position).values())[-2]
+            assert row["second_chance"] == (second > 0) + (second == 0) / 2
+            solved += 1
+    assert solved
+
+
+def test_a_folder_of_format_1_opens_and_is_never_mixed_with_todays_reviews(tmp_path):
+    shutil.copytree(DATA / "reviews1", out := tmp_path / "out")
+    before = {path: path.read_bytes() for path in out.iterdir()}
+    games = list(tc.read_games(SAMPLE))
+    done = analyse(SAMPLE, out, "--json")
+    assert (json.loads(done.stdout)["kept"], "format 1" in done.stderr) == (len(games), True)
+    assert "--level 1, not 2" in analyse(SAMPLE, out, "--level", 2).stderr
+    assert "another folder" in analyse(SAMPLE, out, "--weights", WEIGHTS).stderr
+    assert (
+        "in format 1"
+        in analyse("-", out, input=SAMPLE.read_bytes() + b'[Format "1"]AQ@1.if').stderr
+    )
+    assert before == {path: path.read_bytes() for path in out.iterdir()}
+
+
+def test_the_samples_have_todays_columns_and_the_manual_names_them():
+    assert pq.read_table(DATA / "reviews1").column_names == list(COLUMNS)[:-2]
+    assert pq.read_table(DATA / "reviews2").column_names == list(COLUMNS)
     page = (DATA.parents[1] / "docs" / "formats.md").read_text(encoding="utf-8")
     assert [name for name in COLUMNS if f"`{name}`" not in page] == []
 

@@ -1,1 +1,1 @@
-"""Reviews every game of a file or folder into Parquet: `rows` makes them, `parts` stores them."""
+"""Runs over every game of a file or folder: reviews into Parquet (`run`), and `puzzles`."""

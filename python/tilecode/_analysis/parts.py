@@ -14,7 +14,7 @@ from tilecode._analysis.rows import COLUMNS, Reviewed, Stored
 from tilecode._core import TilecodeError
 from tilecode._runs.store import Store
 
-FORMAT = 1
+FORMAT = 2
 SCHEMA = pa.schema((name, pa.type_for_alias(kind)) for name, kind in COLUMNS.items())
 
 _SETTINGS, _GAMES = b"tilecode.analysis", b"tilecode.games"
@@ -30,11 +30,19 @@ class Parts:
         self._tables: list[pa.Table] = []
         self._games: list[tuple[int, int]] = []
         self._rows = 0
+        self._formats: set[int] = set()
         files = sorted(file for file in path.iterdir() if file.name[0] not in "_.")
         held = np.concatenate([np.empty((0, 2), np.int64), *map(self._games_in, files)])
         self._keys, self._checksums = held[held[:, 0].argsort()].T.copy()
         if (np.diff(self._keys) == 0).any():
             raise TilecodeError(f"{path} holds some games twice; remove the files that were copied")
+        if len(self._formats) > 1:
+            raise TilecodeError(f"{path} mixes two formats; remove the files that were copied")
+
+    @property
+    def is_format_1(self) -> bool:
+        """Its rows lack the second-best move, and no more can be added."""
+        return 1 in self._formats
 
     def __len__(self) -> int:
         """How many games the folder held when it was opened."""
@@ -97,4 +105,6 @@ class Parts:
                 f"{self._path} is in format {found['format']}, from a newer tilecode; this one "
                 f"writes format {FORMAT}"
             )
-        self._store.require_same({"search": "an earlier release's"} | found, self._settings)
+        self._formats.add(found["format"])
+        options = {name: value for name, value in self._settings.items() if name.startswith("--")}
+        self._store.require_same(found, options if found["format"] == 1 else self._settings)

@@ -10,9 +10,12 @@ from types import SimpleNamespace
 from typing import Any, NamedTuple
 
 from tilecode._game.game import Game
+from tilecode._game.move import Move
 from tilecode._game.position import Position
 from tilecode._machine.machine import Machine
 from tilecode._machine.review import Review, Verdict, review
+from tilecode._machine.review.grade import second_best
+from tilecode._machine.search import Cancel
 from tilecode._runs.runner import Stop, Work
 
 COLUMNS = {
@@ -34,8 +37,10 @@ COLUMNS = {
     "a_chance": "float32",
     "result": "string",
     "position": "string",
+    "second_move": "string",
+    "second_chance": "float32",
 }
-"""Each with its Arrow type. docs/analysis.md says what they hold."""
+"""Each with its Arrow type. docs/formats.md says what they hold."""
 
 
 class Stored(NamedTuple):
@@ -75,29 +80,31 @@ class Reviewer(Work[Sequence[Stored], Reviewed]):
 
     def check(self) -> None:
         """Raise TilecodeError for a budget that no search would take."""
-        self.machine.choose(Position(), self.seconds, self.nodes, cancel=_cancel(lambda: True))
+        self.machine.choose(Position(), self.seconds, self.nodes, cancel=cancel_when(lambda: True))
 
     def do(self, job: Sequence[Stored], stop: Stop) -> Iterator[Reviewed]:
         """After a stop, it gives the games that are complete."""
         began, done, rows = time.perf_counter(), [], []
+        machine, seconds, nodes, cancel = self.machine, self.seconds, self.nodes, cancel_when(stop)
         for stored in job:
             game = Game(stored.start)
             game._play_written(stored.moves)
-            found = review(
-                game, self.machine, seconds=self.seconds, nodes=self.nodes, cancel=_cancel(stop)
-            )
-            if not found.is_complete:
+            found = review(game, machine, seconds=seconds, nodes=nodes, cancel=cancel)
+            others = [second_best(one, machine, seconds, nodes, cancel) for one in found.verdicts]
+            if stop():
                 break
             done.append((stored.key, stored.checksum()))
-            rows += _rows(stored, found)
+            rows += _rows(stored, found, others)
         yield Reviewed(done, rows, time.perf_counter() - began)
 
 
-def _cancel(stop: Stop) -> SimpleNamespace:
+def cancel_when(stop: Stop) -> Cancel:
     return SimpleNamespace(is_set=stop)
 
 
-def _rows(game: Stored, found: Review) -> list[tuple[Any, ...]]:
+def _rows(
+    game: Stored, found: Review, others: list[tuple[Move, float] | None]
+) -> list[tuple[Any, ...]]:
     return [
         (
             game.number,
@@ -118,8 +125,10 @@ def _rows(game: Stored, found: Review) -> list[tuple[Any, ...]]:
             a_chance,
             game.result,
             verdict.position.text(),
+            second and str(second[0]),
+            second and second[1],
         )
-        for verdict, a_chance in zip(found.verdicts, found.chances[1:], strict=True)
+        for verdict, a_chance, second in zip(found.verdicts, found.chances[1:], others, strict=True)
     ]
 
 

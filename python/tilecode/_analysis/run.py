@@ -2,28 +2,27 @@
 
 from __future__ import annotations
 
-import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
-from functools import partial
 from itertools import islice
 from pathlib import Path
 
 from tilecode import _core
 from tilecode._analysis.parts import Parts
 from tilecode._analysis.rows import Reviewer, Stored
+from tilecode._analysis.sources import reader_of, require_apart
 from tilecode._core import TilecodeError
-from tilecode._formats.lines import STANDARD_INPUT, lines_of_file, name_of
-from tilecode._formats.read import entries_in
+from tilecode._formats.lines import name_of
+from tilecode._game.narrate import counted
 from tilecode._game.record import TEXTS
 from tilecode._machine.machine import fingerprint
 from tilecode._players.identity import search_signature
 from tilecode._runs.run import Run
 from tilecode._runs.runner import Pace
 from tilecode._runs.store import Store
-from tilecode._shards.source import Numbered, games_of, is_folder, numbered
+from tilecode._shards.source import Numbered, is_folder
 
 _MOST_GAMES = 64  # In a job.
 
@@ -45,10 +44,9 @@ def review_all(
     """Ctrl-C or SIGTERM writes the finished games, and raises Interrupted with their Totals."""
     began, in_folder = time.perf_counter(), is_folder(source)
     reviewer.check()
-    if in_folder and _lies_among(out, Path(source)):
-        raise TilecodeError(f"{out} would lie among the shards; choose another folder with --out")
+    require_apart(out, source)
     with ExitStack() as stack:
-        read = _reader(source, stack)
+        read = reader_of(source, stack)
         parts = Parts(stack.enter_context(Store(out, "folder", "analyse")), _settings(reviewer))
         total, kept, may_repeat = _survey((_stored(game, in_folder) for game in read()), parts)
         if kept != len(parts):
@@ -58,8 +56,16 @@ def review_all(
             )
         if not total:
             raise TilecodeError(f"there are no games in {name_of(source)}")
+        if parts.is_format_1 and (total > kept or reviewer.machine.weights):
+            raise TilecodeError(
+                f"{out} is in format 1, with an earlier release's reviews of "
+                f"{counted(kept, 'game')}. It can be read, but today's reviews would not agree "
+                "with it; choose another folder"
+            )
         run, totals = stack.enter_context(Run(total, workers, cluster)), Totals(kept=kept)
         run.progress.resume(kept)
+        if parts.is_format_1:
+            run.progress.say(f"{out} is an earlier release's, in format 1, and is left as it is")
         if may_repeat:
             run.progress.say(
                 "games may share a number here, so tell them apart by the column `place`"
@@ -80,29 +86,6 @@ def review_all(
     totals.seconds = time.perf_counter() - began
     run.stop.check(totals)
     return totals
-
-
-def _lies_among(out: Path, folder: Path) -> bool:
-    """Parquet readers would take its files for shards."""
-    out, folder = out.resolve(), folder.resolve()
-    return out.is_relative_to(folder) and not out.relative_to(folder).as_posix().startswith("_")
-
-
-def _reader(source: str, stack: ExitStack) -> Callable[[], Iterator[Numbered]]:
-    """A function that reads the source from its start. A pipe is copied, so that it can be."""
-    if is_folder(source) or (source != STANDARD_INPUT and Path(source).is_file()):
-        return partial(games_of, source)
-    copy = Path(stack.enter_context(tempfile.TemporaryDirectory()), "games.tcg")
-    with copy.open("w", encoding="utf-8", errors="replace") as file:
-
-        def copied() -> Iterator[str]:
-            for line in lines_of_file(source):
-                print(line, file=file)
-                yield line
-
-        for _ in entries_in(copied(), name_of(source)):  # It stops at what is not a record.
-            pass
-    return lambda: numbered(entries_in(lines_of_file(copy), name_of(source)))
 
 
 def _settings(reviewer: Reviewer) -> dict[str, object]:

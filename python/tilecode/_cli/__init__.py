@@ -12,7 +12,19 @@ from typing import Annotated
 import typer
 
 from tilecode import __version__, _core
-from tilecode._cli import analyse, engine, match, play, replay, report, selfplay, show, sweep, train
+from tilecode._cli import (
+    analyse,
+    engine,
+    match,
+    play,
+    puzzles,
+    replay,
+    report,
+    selfplay,
+    show,
+    sweep,
+    train,
+)
 from tilecode._cli.errors import ReportingGroup, tolerate_any_locale
 
 app = typer.Typer(
@@ -28,6 +40,7 @@ app.command()(selfplay.selfplay)
 app.command()(replay.replay)
 app.command()(show.show)
 app.command()(analyse.analyse)
+app.command()(puzzles.puzzles)
 app.command()(match.match)
 app.command()(sweep.sweep)
 app.command()(train.train)

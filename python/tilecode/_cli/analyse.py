@@ -4,23 +4,30 @@ import json
 import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
+from itertools import islice
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from tilecode._analysis.rows import Reviewer
+from tilecode._analysis.sources import is_source
 from tilecode._cli import runs
 from tilecode._cli.source import Number, Place, Ply, Source, WeightsOption, load
+from tilecode._core import TilecodeError
 from tilecode._extras import require
+from tilecode._formats.files import write_whole
+from tilecode._formats.output import encoded, require_new
+from tilecode._formats.read import read_games
 from tilecode._game.game import Game
 from tilecode._game.narrate import counted
 from tilecode._game.pieces import PLAYERS
 from tilecode._game.position import Position
 from tilecode._machine.machine import TOP_LEVEL, Machine, Variation
-from tilecode._machine.review import Review, Verdict, review
+from tilecode._machine.review import Review, Verdict, annotate, review
 from tilecode._machine.review.grade import DEFAULT_LEVEL, default_level
 from tilecode._machine.review.result import GRADES, describe_variation
+from tilecode._machine.review.words import percent, tell_accuracy, tell_cost
 from tilecode._text import as_typed, printable
 
 _WIDTH = 79
@@ -58,35 +65,52 @@ def analyse(
     ] = False,
     out: Annotated[
         Path | None,
-        typer.Option(metavar="FOLDER", help="With --all: the Parquet folder to make or resume."),
+        typer.Option(
+            metavar="PATH",
+            help="A record to write the review into; with --all, the Parquet folder to make "
+            "or resume.",
+        ),
     ] = None,
     workers: Annotated[
         int | None,
         typer.Option(metavar="W", help="With --all: processes that review.  [default: one a core]"),
     ] = None,
     cluster: runs.ClusterOption = None,
+    force: runs.ForceOption = False,
 ) -> None:
     """Give the best lines in a position, or grade every move of a game, or of all games."""
     review_level = default_level(seconds) if level is None else level
+    if force and (every_game or out is None):
+        raise typer.BadParameter("--force needs --out FILE, without --all")
     if every_game:
         if out is None or str(out) == "-":
             raise typer.BadParameter("--all needs --out FOLDER")
+        if out.suffix.lower() == ".tcg" and not out.is_dir():
+            raise typer.BadParameter("--all writes a folder; leave it out to annotate one game")
         if (game, number, ply) != (None, None, None):
             raise typer.BadParameter("--all cannot go with --game, --number or --ply")
         machine = Machine(review_level, weights=weights)
         _review_all(source, out, Reviewer(machine, seconds, nodes), workers, cluster, as_json)
         return
-    if (out, workers, cluster) != (None, None, None):
-        raise typer.BadParameter("--out, --workers and --cluster need --all")
+    if (workers, cluster) != (None, None):
+        raise typer.BadParameter("--workers and --cluster need --all")
+    to_stdout = runs.takes_standard_output(out, as_json)
     found = load(source, game, number, ply)
     if isinstance(found, Game):
-        machine = Machine(review_level, weights=weights)
-        graded = _review_with_bar(found, machine, seconds, nodes)
-        if as_json:
+        reviewer = Reviewer(Machine(review_level, weights=weights), seconds, nodes)
+        if out is None or to_stdout:
+            graded = _review_with_bar(found, reviewer)
+        else:
+            graded = _review_into(out, force, source, found, reviewer)
+        if to_stdout:
+            typer.echo(encoded(annotate(found, graded).record(), is_first=True), nl=False)
+        elif as_json:
             print(json.dumps({"tags": found.tags, "result": found.result, **graded.as_dict()}))
         else:
             print(*_review_rows(found, graded), sep="\n")
         return
+    if out is not None:
+        raise typer.BadParameter("--out is for a game, and this is a position")
     machine = Machine(TOP_LEVEL if level is None else level, weights=weights)
     best = [] if found.is_over else machine.analyse(found, lines, seconds=seconds, nodes=nodes)
     if as_json:
@@ -133,9 +157,27 @@ def _review_all(
     show(totals, interrupted=False)
 
 
-def _review_with_bar(
-    game: Game, machine: Machine, seconds: float | None, nodes: int | None
-) -> Review:
+def _review_into(out: Path, force: bool, source: str, game: Game, reviewer: Reviewer) -> Review:
+    """Whatever would keep the file from being written is found before the review."""
+    from tilecode._runs.store import Store
+
+    with Store(out, "file", "analyse"):
+        require_new(out, force)
+        if is_source(out, source) and not _holds_one_game(out):
+            raise TilecodeError(f"{out} holds more than this game; choose another name with --out")
+        graded = _review_with_bar(game, reviewer)
+        write_whole(out, encoded(annotate(game, graded).record(), is_first=True))
+    return graded
+
+
+def _holds_one_game(file: Path) -> bool:
+    try:
+        return len(list(islice(read_games(file), 2))) == 1
+    except TilecodeError:
+        return False
+
+
+def _review_with_bar(game: Game, reviewer: Reviewer) -> Review:
     from rich.console import Console
     from rich.progress import Progress
 
@@ -145,7 +187,11 @@ def _review_with_bar(
     ) as bar:
         task = bar.add_task("Reviewing", total=len(game.moves))
         return review(
-            game, machine, seconds=seconds, nodes=nodes, on_progress=lambda *_: bar.advance(task)
+            game,
+            reviewer.machine,
+            seconds=reviewer.seconds,
+            nodes=reviewer.nodes,
+            on_progress=lambda *_: bar.advance(task),
         )
 
 
@@ -153,18 +199,12 @@ def _moves(line: Variation) -> str:
     return " ".join(map(str, line.moves))
 
 
-def _percent(chance: float) -> str:
-    """Rounding never makes a chance look certain."""
-    text = f"{chance:.0%}"
-    return text if chance in (0, 1) else {"0%": "<1%", "100%": ">99%"}.get(text, text)
-
-
 def _line_rows(position: Position, lines: Sequence[Variation]) -> Iterator[str]:
     yield position.status
     if lines:
         yield f"\n {position.mover}'s chance   lead      nodes  line"
     for line in lines:
-        chance = _PROVEN[line.chance] if line.is_proven else _percent(line.chance)
+        chance = _PROVEN[line.chance] if line.is_proven else percent(line.chance)
         yield f"{chance:>11}{line.points:>+7.1f}{line.nodes:>11,}  {_moves(line)}"
 
 
@@ -173,7 +213,7 @@ def _review_rows(game: Game, graded: Review) -> Iterator[str]:
     for verdict, chance in zip(graded.verdicts, graded.chances[1:], strict=True):
         move = f"{verdict.player} {verdict.move}"
         bar = "#" * round(20 * chance)
-        graph = f"{_percent(chance):>4} |{bar:<20}|"
+        graph = f"{percent(chance):>4} |{bar:<20}|"
         yield f"{verdict.position.ply:>3}  {move:<14}{verdict.grade:<12}{graph}"
         if verdict.reason:
             yield from _fault_rows(verdict)
@@ -181,12 +221,13 @@ def _review_rows(game: Game, graded: Review) -> Iterator[str]:
     for player in PLAYERS:
         counts = "".join(f"{n:>{len(grade) + 2}}" for grade, n in graded.counts(player).items())
         yield f"{player}{counts}  {printable(game.tags.get(player.name, ''))}".rstrip()
+    yield ""
+    yield from (tell_accuracy(graded, player) for player in PLAYERS)
 
 
 def _fault_rows(verdict: Verdict) -> Iterator[str]:
     for text in (
-        f"{verdict.player}'s chance falls from {_percent(verdict.best.chance)} to "
-        f"{_percent(verdict.played.chance)}, and it costs {verdict.points_lost:.1f} points.",
+        tell_cost(verdict),
         str(verdict.reason),
         f"Played: {_moves(verdict.played)}",
         f"Better: {_moves(verdict.best)}",

@@ -96,6 +96,25 @@ def review(
     return Review(tuple(verdicts), _chances(verdicts), len(verdicts) == total)
 
 
+def second_best(
+    verdict: Verdict, machine: Machine, seconds: float | None, nodes: int | None, cancel: Cancel
+) -> tuple[Move, float] | None:
+    """The best move but the verdict's best, and its chance. None if forced, or once cancelled.
+
+    The review has had the last word on which is best, so the chance is held to no more than that.
+    """
+    judge, position, best = _Judge(machine, seconds, nodes, cancel), verdict.position, verdict.best
+    lines = [] if verdict.move == best.moves[0] else [verdict.played]
+    known = {verdict.move, best.moves[0]}
+    if others := [move for move in position.legal_moves() if move not in known]:
+        try:
+            lines.append(judge.line_of(position, judge.search(position, others).moves[0]))
+        except _CancelledError:
+            return None
+    second = max(lines, key=worth, default=None)
+    return second and (second.moves[0], min(second.chance, best.chance))
+
+
 def _looked_back(cases: Sequence[_Case], verdicts: list[Verdict]) -> list[Verdict]:
     """Grade earlier moves again, while the worth of the position after them has changed."""
     for index in reversed(range(len(verdicts) - 1)):
