@@ -71,7 +71,9 @@ def group_sizes(board: Tensor, beside: Tensor, event: int) -> Tensor:
     flush = torch.einsum("ndp,dqp->nqp", (edges == facing).float(), beside)
     flush += torch.eye(board.shape[2], device=DEVICE)
     groups = (flush * (colours.mT @ colours)).matrix_power(event - 2).sign()
-    sizes = torch.cat([colours * (occupied @ each) for each in (groups, (flush @ groups).sign())], 1)
+    sizes = torch.cat(
+        [colours * (occupied @ each) for each in (groups, (flush @ groups).sign())], 1
+    )
     near = torch.einsum("ncq,dqp->cdnp", sizes, beside).flatten(2) * (1 - occupied.flatten())
     offered = (facing.transpose(0, 1).flatten(1)[:, None] == EDGES[:, None]).float()
     return FITS @ (near[:, :, None] * offered).flatten(1, 2)
@@ -87,7 +89,7 @@ def overwrites(board: Tensor, code: Tensor, beside: Tensor) -> Tensor:
     return torch.cat([as_this, as_if, (tiles * as_this).sum(1, keepdim=True) * board[:, :2]], 1)
 
 
-class Network(nn.Module):
+class Network(nn.Module):  # type: ignore[misc, unused-ignore]
     """It is told the sizes of groups and what the CODE would write, which take long to learn."""
 
     def __init__(self) -> None:
@@ -132,10 +134,10 @@ class Network(nn.Module):
         gain = self.gain(torch.cat([squares.mean(1), squares.amax(1), context], 1))
         return logits, lead / POINTS + gain[:, 0]
 
-    @torch.no_grad()
     def judge(self, observations: Array, masks: Array) -> tuple[Tensor, Tensor]:
         """What `tc.search` calls. It takes tensors on any device."""
-        logits, values = self(torch.as_tensor(observations, device=DEVICE))
+        with torch.no_grad():
+            logits, values = self(torch.as_tensor(observations, device=DEVICE))
         return logits, values.tanh()
 
 
@@ -205,7 +207,7 @@ class Player:
 
     def choose_batch(self, batch: tc.Batch) -> tc.SearchResult:
         noise = batch[0].is_writing  # Otherwise it would write the same CODE in every game.
-        options = {"noise": noise, "considered": 32, "value_scale": VALUE_SCALE}
+        options: dict[str, Any] = {"noise": noise, "considered": 32, "value_scale": VALUE_SCALE}
         return tc.search(batch, self.network.judge, self.simulations, **options)
 
 

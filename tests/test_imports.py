@@ -21,7 +21,7 @@ LAYERS = [
     {"_shards"},
     {"_arena"},
     {"_analysis", "_report", "_training", "dataset", "envs"},
-    {"_table"},
+    {"_sweep", "_table"},
     {"_web"},
     {"__init__"},
     {"_cli"},

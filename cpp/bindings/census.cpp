@@ -28,20 +28,30 @@ py::array_t<std::int64_t> by_turn(const Census& census, Member Census::Turn::* m
   return to_array<std::int64_t>(table, shape);
 }
 
-/// `actions` has a row for each game, and `numbers` names the games in errors.
-py::tuple take_census(State start, const py::array_t<std::int16_t, py::array::c_style>& actions,
+/// `actions` has each game's in turn, from its start to its end. `numbers` names them in errors.
+py::tuple take_census(const std::vector<State>& states,
+                      const py::array_t<std::int16_t, py::array::c_style>& actions,
                       const std::vector<std::int64_t>& numbers) {
-  const int plies = start->rules.last_ply();
-  if (actions.ndim() != 2 || actions.shape(0) != std::ssize(numbers) || actions.shape(1) != plies) {
-    throw Error("actions must have a row of " + std::to_string(plies) + " for each game");
+  std::vector<Position> starts;
+  py::ssize_t total = 0;
+  for (const State& state : states) {
+    if (state->rules != states.front()->rules) {
+      throw Error("the games must have the same rules");
+    }
+    total += starts.emplace_back(*state).plies_left();
   }
-  const std::span all(actions.data(), numbers.size() * plies);
-  Census census(start->rules);
+  if (starts.empty() || starts.size() != numbers.size() || actions.size() != total) {
+    throw Error("each game must have a number, and an action for each ply that is left");
+  }
+  const int plies = starts.front().rules.last_ply();
+  std::span rest(actions.data(), static_cast<std::size_t>(total));
+  Census census(starts.front().rules);
   std::vector<Census::Ending> endings(numbers.size());
   without_gil([&](const Poll& poll) {
     for (std::size_t row = 0; row < numbers.size(); ++row) {
       try {
-        endings[row] = census.add(all.subspan(row * plies, plies));
+        endings[row] = census.add(starts[row], rest.first(starts[row].plies_left()));
+        rest = rest.subspan(starts[row].plies_left());
       } catch (const IllegalMoveError& error) {
         throw IllegalMoveError("in game " + std::to_string(numbers[row]) + ", " + error.what());
       }

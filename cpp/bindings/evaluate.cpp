@@ -85,7 +85,8 @@ py::list rank_moves(const py::bytes& bytes, int isa, const py::list& requests, i
     asked.push_back(to_request(request));
   }
   std::vector<Ranking> rankings;
-  without_gil([&](const Poll& /*unused*/) { rankings = rank_each(weights, asked, threads, chosen); });
+  without_gil(
+      [&](const Poll& /*unused*/) { rankings = rank_each(weights, asked, threads, chosen); });
   const py::list answers(rankings.size());
   for (std::size_t index = 0; index < rankings.size(); ++index) {
     answers[index] = to_python(rankings[index]);

@@ -28,18 +28,20 @@ from tilecode._machine.review import Reason, Review, Verdict, annotate, review
 if _typing.TYPE_CHECKING:
     from tilecode._analysis.puzzles.puzzle import Puzzle, read_puzzles
     from tilecode._analysis.puzzles.run import Puzzles, puzzles
+    from tilecode._arena.matches.anchor import Rating
     from tilecode._arena.matches.result import Match
     from tilecode._arena.matches.run import match
     from tilecode._arena.matches.scores import Standing
     from tilecode._arena.ratings import Estimate
     from tilecode._arena.selfplay import selfplay
-    from tilecode._arena.sweep import Sweep, SweepCell, sweep
     from tilecode._batch.batch import Batch, Step
     from tilecode._batch.search import SearchResult, search
     from tilecode._batch.symmetry import Symmetry
     from tilecode._report.report import Balance, Report, report
     from tilecode._runs.interrupts import Interrupted
     from tilecode._shards.totals import SelfplaySummary
+    from tilecode._sweep.result import Sweep, SweepCell
+    from tilecode._sweep.run import sweep
     from tilecode._training.run import train
     from tilecode._training.summary import TrainingSummary
 
@@ -52,13 +54,14 @@ _LAZY = {
     "Match": "_arena.matches.result",
     "Puzzle": "_analysis.puzzles.puzzle",
     "Puzzles": "_analysis.puzzles.run",
+    "Rating": "_arena.matches.anchor",
     "Report": "_report.report",
     "SearchResult": "_batch.search",
     "SelfplaySummary": "_shards.totals",
     "Standing": "_arena.matches.scores",
     "Step": "_batch.batch",
-    "Sweep": "_arena.sweep",
-    "SweepCell": "_arena.sweep",
+    "Sweep": "_sweep.result",
+    "SweepCell": "_sweep.result",
     "Symmetry": "_batch.symmetry",
     "TrainingSummary": "_training.summary",
     "match": "_arena.matches.run",
@@ -67,7 +70,7 @@ _LAZY = {
     "report": "_report.report",
     "search": "_batch.search",
     "selfplay": "_arena.selfplay",
-    "sweep": "_arena.sweep",
+    "sweep": "_sweep.run",
     "train": "_training.run",
 }
 
@@ -91,6 +94,7 @@ __all__ = [
     "Position",
     "Puzzle",
     "Puzzles",
+    "Rating",
     "Reason",
     "Removal",
     "Report",

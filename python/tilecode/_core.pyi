@@ -146,7 +146,7 @@ def gumbel_finish(
 
 # census.cpp
 def census(  # sums by name, and how each game ended
-    start: State, actions: NDArray[np.int16], numbers: list[int], /
+    starts: list[_S], actions: NDArray[np.int16], numbers: list[int], /
 ) -> tuple[dict[str, NDArray[np.int64]], NDArray[np.int32]]: ...
 
 # evaluate.cpp. What its tuples hold is told in _machine/evaluator.py.
@@ -171,7 +171,9 @@ LEAST_SHARPNESS: int
 
 ONE_STEP_LEVELS: tuple[int, ...]  # the budget of each
 
-def rank_moves(weights: bytes, isa: int, requests: list[_Request], threads: int, /) -> list[_Ranking]: ...
+def rank_moves(
+    weights: bytes, isa: int, requests: list[_Request], threads: int, /
+) -> list[_Ranking]: ...
 def breadth_for(nodes: int, /) -> tuple[int, int, int, int]: ...
 def choice(actions: list[int], worths: list[int], seed: int, nodes: int, /) -> int: ...
 def score_moves(weights: bytes, isa: int, state: State, /) -> _Ranking: ...  # unsorted leads for A

@@ -1,4 +1,4 @@
-"""`tilecode puzzles` and `tc.puzzles`, on last moves, whose puzzles do not depend on the weights."""
+"""`tilecode puzzles` and `tc.puzzles`, on last moves, whose puzzles hold with any weights."""
 
 import json
 import pickle

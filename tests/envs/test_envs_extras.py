@@ -8,7 +8,12 @@ import pytest
 
 @pytest.mark.parametrize(
     ("extra", "package"),
-    [("gymnasium", "gymnasium"), ("openspiel", "pyspiel"), ("pettingzoo", "pettingzoo"), ("sb3", "stable_baselines3")],
+    [
+        ("gymnasium", "gymnasium"),
+        ("openspiel", "pyspiel"),
+        ("pettingzoo", "pettingzoo"),
+        ("sb3", "stable_baselines3"),
+    ],
 )
 def test_the_hint(extra, package, monkeypatch):
     monkeypatch.setitem(sys.modules, package, None)

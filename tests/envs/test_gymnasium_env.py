@@ -84,9 +84,7 @@ class Searcher:
         return tc.search(batch, blank, 2)
 
 
-@pytest.mark.parametrize(
-    "opponent", [tc.Machine(1), Searcher(), f"python:{__name__}:Searcher"]
-)
+@pytest.mark.parametrize("opponent", [tc.Machine(1), Searcher(), f"python:{__name__}:Searcher"])
 def test_an_opponent_plays_a_new_game_in_each_episode(opponent):
     env = TilecodeEnv(opponent, rules=TINY, seat="B")
 

@@ -103,5 +103,5 @@ def test_a_forfeit_costs_more_than_a_lost_game():
     ],
 )
 def test_another_reward_is_refused(make):
-    with pytest.raises(tc.TilecodeError, match='reward must be "result" or "lead", not .points.'):
+    with pytest.raises(tc.TilecodeError, match=r'reward must be "result" or "lead", not .points.'):
         make(reward="points")

@@ -7,21 +7,24 @@ namespace tilecode::detail {
 /// A ply fits a byte.
 constexpr int kMaxTurns = (256 - kPicks) / 2;
 
-Census::Ending Census::add(std::span<const std::int16_t> actions) {
-  position_ = Position(rules_);
+Census::Ending Census::add(const Position& start, std::span<const std::int16_t> actions) {
+  position_ = start;
+  unearned_ = start.points;
   has_fired_ = 0;
   while (position_.is_writing()) {
-    play(actions[position_.ply]);
+    play(actions[position_.ply - start.ply]);
   }
   const Code written = position_.code;
 
+  const std::size_t first_turn = (position_.ply - kPicks) / 2;
   std::array<std::uint8_t, kMaxTurns> signs{};
   int leader = sign_of(position_.lead());
   int lead_changes = 0;
-  for (std::size_t turn = 0; turn < turns.size(); ++turn) {
+  for (std::size_t turn = first_turn; turn < turns.size(); ++turn) {
     turn_ = &turns[turn];
-    play(actions[position_.ply]);
-    play(actions[position_.ply]);
+    while (position_.ply < kPicks + (2 * static_cast<int>(turn + 1))) {
+      play(actions[position_.ply - start.ply]);
+    }
     signs[turn] = sign_of(position_.lead());
     if (position_.lead() != 0) {
       lead_changes += leader == (signs[turn] ^ 1) ? 1 : 0;
@@ -31,12 +34,13 @@ Census::Ending Census::add(std::span<const std::int16_t> actions) {
 
   const std::optional<Player> winner = position_.winner();
   const int result = winner ? *winner : sign_of(0);
-  for (std::size_t turn = 0; turn < turns.size(); ++turn) {
+  for (std::size_t turn = first_turn; turn < turns.size(); ++turn) {
     ++turns[turn].standings[signs[turn]][result];
   }
   count_lines(written, result);
   mark(Left, position_.board.occupied());
-  return {position_.points, result, sign_of(tie_break(position_.board, 0)), lead_changes};
+  const Points earned{position_.points[A] - unearned_[A], position_.points[B] - unearned_[B]};
+  return {position_.points, result, sign_of(tie_break(position_.board, 0)), lead_changes, earned};
 }
 
 void Census::play(std::int16_t action) {
@@ -47,6 +51,7 @@ void Census::play(std::int16_t action) {
     ++squares[Placed][move.square()];
   } else if (!position_.is_writing()) {
     fire(move.is_pass() ? Pass : Patch, position_.mover());
+    unearned_[position_.mover() == A ? B : A] += move.is_pass() ? 0 : position_.rules.patch;
   }
   advance(position_, move, *this);
 }

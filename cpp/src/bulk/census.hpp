@@ -42,7 +42,7 @@ constexpr Family family_of(const Line& line) {
   return line[This].shape() == line[Then].shape() ? Renew : Reshape;
 }
 
-/// Sums over games from the start of one set of rules. Turns count from 0.
+/// Sums over games with one set of rules. Turns count from 0.
 class Census {
  public:
   struct Turn {
@@ -64,13 +64,15 @@ class Census {
     std::int32_t result;
     std::int32_t tiles;
     std::int32_t lead_changes;
+    /// The points that each player scored, without `komi` or the price of PATCHES.
+    Points earned;
   };
 
   explicit Census(Rules rules)
-      : turns((rules.last_ply() - kPicks) / 2), branching(rules.last_ply()), rules_(rules) {}
+      : turns((rules.last_ply() - kPicks) / 2), branching(rules.last_ply()) {}
 
-  /// Takes one action for each ply of a game. Throws IllegalMoveError.
-  Ending add(std::span<const std::int16_t> actions);
+  /// Takes one action for each ply that is left. Throws IllegalMoveError.
+  Ending add(const Position& start, std::span<const std::int16_t> actions);
 
   std::vector<Turn> turns;
   /// Positions by ply and by their number of legal moves.
@@ -93,9 +95,9 @@ class Census {
   void mark(SquareMap map, Bitboard marked);
   void count_lines(const Code& code, int result);
 
-  Rules rules_;
   // Of the game in hand.
   Position position_;
+  Points unearned_{};
   Turn* turn_ = nullptr;
   Bitboard has_fired_ = 0;
 };

@@ -11,8 +11,8 @@
 
 #include "bulk/kernels.hpp"
 #include "bulk/live_game.hpp"
-#include "simd/parallel.hpp"
 #include "simd/isa.hpp"
+#include "simd/parallel.hpp"
 
 namespace tilecode::detail {
 

@@ -3,8 +3,8 @@
 #include <tilecode/error.hpp>
 
 #include "bulk/kernels.hpp"
-#include "simd/parallel.hpp"
 #include "rules/range.hpp"
+#include "simd/parallel.hpp"
 
 namespace tilecode {
 

@@ -50,7 +50,8 @@ std::vector<Ranking> rank_each(const Weights& weights, std::span<const Request> 
       continue;
     }
     auto& [moves, nodes, is_solved] = rankings.back();
-    const auto added = moves.insert(moves.end(), piece.ranking.moves.begin(), piece.ranking.moves.end());
+    const auto added =
+        moves.insert(moves.end(), piece.ranking.moves.begin(), piece.ranking.moves.end());
     std::ranges::inplace_merge(moves, added, comes_first);
     nodes += piece.ranking.nodes;
     is_solved = is_solved && piece.ranking.is_solved;

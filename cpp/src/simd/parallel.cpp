@@ -15,7 +15,8 @@ void for_each_chunk(std::size_t items, std::size_t chunk, int threads, const Chu
   std::exception_ptr failure;
   const auto take_chunks = [&](const Poll& between) {
     try {
-      for (std::size_t begin = next.fetch_add(chunk); begin < items; begin = next.fetch_add(chunk)) {
+      for (std::size_t begin = next.fetch_add(chunk); begin < items;
+           begin = next.fetch_add(chunk)) {
         work(begin, std::min(begin + chunk, items));
         if (between) {
           between();

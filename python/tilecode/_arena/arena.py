@@ -67,7 +67,7 @@ class Arena:
         for outcome in self.outcomes(schedule, gaps, games):
             self.run.progress.advance(1)
             if not outcome.forfeit:
-                self.repeats.add([outcome.actions])
+                self.repeats.add([(outcome.opening.start, outcome.actions)])
             else:
                 self._forfeits += 1
                 seat, reason = outcome.forfeit

@@ -121,6 +121,6 @@ def _first_to_differ(schedule: Schedule, stored: Played, again: Outcome) -> str 
     fixture = schedule.fixture(stored.number)
     for ply, (then, now) in enumerate(zip_longest(stored.moves, again.actions)):
         if then != now:
-            mover = fixture.start(again.actions[len(fixture.opening) : ply]).mover
+            mover = fixture.start(again.actions[len(fixture.opening.actions) : ply]).mover
             return fixture.players[mover or 0]
     return None

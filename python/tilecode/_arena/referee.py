@@ -5,7 +5,7 @@ from __future__ import annotations
 import random
 import sys
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import partial
 from numbers import Real
@@ -55,6 +55,10 @@ class Games(NamedTuple):
 
     def is_batched(self, number: int) -> bool:
         return not self.batched.isdisjoint(self.schedule.fixture(number).players)
+
+    def __reduce__(self) -> tuple[type[Games], tuple[object, ...]]:
+        """A worker is not sent a whole file of openings with each job."""
+        return Games, (self.schedule.only(self.numbers), *self[1:])
 
 
 class Timing(NamedTuple):
@@ -120,18 +124,19 @@ class Referee(Work[Job, Result]):
             entrant.close(chooser)
             self._log.calling(then)
 
-    def _groups(self, fixtures: list[Fixture], batched: frozenset[str]) -> Iterator[list[Fixture]]:
-        """In step where a player has `choose_batch`, or where no user's code plays."""
+    def _groups(self, fixtures: list[Fixture], batched: frozenset[str]) -> list[list[Fixture]]:
+        """In step where a player has `choose_batch`, or where no user's code plays. Games are in
+        step only with those that begin at the same ply."""
         quick = {n for n, e in self.entrants.items() if e.searches_in_step or e.kind == "random"}
-        in_batch, built_in, alone = [], [], []
+        in_step: dict[tuple[bool, int], list[Fixture]] = defaultdict(list)
+        alone = []
         for fixture in fixtures:
-            if not batched.isdisjoint(fixture.players):
-                in_batch.append(fixture)
-            elif quick.issuperset(fixture.players):
-                built_in.append(fixture)
-            else:
+            is_unbatched = batched.isdisjoint(fixture.players)
+            if is_unbatched and not quick.issuperset(fixture.players):
                 alone.append([fixture])
-        return filter(None, (in_batch, built_in, *alone))
+            else:
+                in_step[is_unbatched, fixture.opening.ply].append(fixture)
+        return [*map(in_step.__getitem__, sorted(in_step)), *alone]
 
     def _play(self, fixtures: list[Fixture], batched: frozenset[str]) -> Iterator[list[Outcome]]:
         """Play games in step, and give them as they end."""
@@ -239,7 +244,8 @@ def _forfeited(job: Games, left: list[int], loss: Loss) -> list[Outcome]:
     fixtures = [job.schedule.fixture(now.number)]
     if now.phase == Phase.ALL_GAMES and now.games > 1:
         in_step = map(job.schedule.fixture, filter(job.is_batched, left))
-        fixtures = [f for f in in_step if f.players[now.seat] == fixtures[0].players[now.seat]]
+        player, ply = fixtures[0].players[now.seat], fixtures[0].opening.ply
+        fixtures = [f for f in in_step if (f.players[now.seat], f.opening.ply) == (player, ply)]
     reason = f"hang: it {loss.ending}" if loss.hung_for else f"crash: its process {loss.ending}"
     forfeit, outcomes = Forfeit(PLAYERS[now.seat], reason), []
     for fixture in fixtures:

@@ -16,9 +16,10 @@ from tilecode._extras import require
 from tilecode._formats.output import STANDARD_OUTPUT
 from tilecode._game.bulk import MAX_GAMES
 from tilecode._game.narrate import counted
-from tilecode._game.rules import RulesLike, to_rules
+from tilecode._game.rules import RulesLike
 from tilecode._players import DEFAULT_TIMEOUT
 from tilecode._players.entrant import PlayerLike, enter
+from tilecode._players.openings import OpeningsLike, require_kept, to_openings
 from tilecode._runs.run import Run
 from tilecode._shards.settings import SelfPlay
 from tilecode._shards.totals import SelfplaySummary, Totals
@@ -36,7 +37,8 @@ def selfplay(
     games: int = 100,
     *,
     out: str | os.PathLike[str],
-    rules: RulesLike = "standard",
+    rules: RulesLike | None = None,
+    openings: OpeningsLike = "own",
     seed: int = 0,
     search: bool = False,
     workers: int | None = None,
@@ -66,8 +68,10 @@ def selfplay(
     if shard_size is not None:
         shard_size = whole_number("the shard size", shard_size, 1, MAX_SHARD_SIZE)
     first, second = enter([a, a if b is None else b])
-    schedule = SelfPlay((first.name, second.name), seed, to_rules(rules), search)
+    dealt, rules = to_openings(openings, rules)
+    schedule = SelfPlay((first.name, second.name), seed, rules, search, dealt)
     referee = Referee([first, second], timeout, batch_size)
+    require_kept(dealt, out)
     with Run(games, workers, cluster, progress) as run:
         arena, totals = Arena(run, referee, games, keeps_identities=not to_file), Totals()
         if to_file:

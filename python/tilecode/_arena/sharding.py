@@ -11,6 +11,7 @@ from tilecode._arena.arena import Arena
 from tilecode._arena.backlog import Backlog, missing
 from tilecode._arena.recognise import Recogniser
 from tilecode._core import TilecodeError
+from tilecode._game.rules import other_rules
 from tilecode._players.fixture import Outcome
 from tilecode._players.identity import Build
 from tilecode._runs.runner import Runner, Stop, Work
@@ -76,7 +77,9 @@ class Sharding:
         theirs = folder.settings
         changes = zip("ab", map(self._recogniser.change, theirs.identities, names), strict=True)
         causes = [f"--{seat} {change}" for seat, change in changes if change]
-        if any(causes := [*causes, differences(theirs.options(), ours.options())]):
+        causes.append(differences(theirs.options(), ours.options()))
+        causes.append(other_rules(folder.rules.text(), schedule.rules))
+        if any(causes):
             raise store.refusal("; ".join(filter(None, causes)))
         for shard in folder.shards:
             shard.verify()

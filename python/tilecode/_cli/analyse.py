@@ -97,7 +97,7 @@ def analyse(
     to_stdout = runs.takes_standard_output(out, as_json)
     found = load(source, game, number, ply)
     if isinstance(found, Game):
-        reviewer = Reviewer(Machine(review_level, weights=weights), seconds, nodes)
+        reviewer = Reviewer(Machine(review_level, weights=weights, threads=None), seconds, nodes)
         if out is None or to_stdout:
             graded = _review_with_bar(found, reviewer)
         else:
@@ -111,7 +111,7 @@ def analyse(
         return
     if out is not None:
         raise typer.BadParameter("--out is for a game, and this is a position")
-    machine = Machine(TOP_LEVEL if level is None else level, weights=weights)
+    machine = Machine(TOP_LEVEL if level is None else level, weights=weights, threads=None)
     best = [] if found.is_over else machine.analyse(found, lines, seconds=seconds, nodes=nodes)
     if as_json:
         mover = None if found.mover is None else found.mover.name

@@ -25,10 +25,14 @@ def match(
         ),
     ] = None,
     seed: runs.SeedOption = 0,
-    rules: runs.RulesOption = "standard",
+    rules: runs.RulesOption = None,
+    openings: Annotated[
+        str | None,
+        typer.Option(metavar="own|random|FILE", help=f"{runs.OPENINGS_HELP}  [default: random]"),
+    ] = None,
     own_picks: Annotated[
         bool,
-        typer.Option("--own-picks", help="The players write the CODE, instead of being dealt one."),
+        typer.Option("--own-picks", help="The same as --openings own."),
     ] = False,
     sprt: Annotated[
         str | None,
@@ -36,6 +40,10 @@ def match(
             metavar="ELO0,ELO1[,ALPHA,BETA]",
             help="Stop once it is clear which of these is the first player's lead.",
         ),
+    ] = None,
+    anchor: Annotated[
+        str | None,
+        typer.Option(metavar="PLAYER=ELO", help="Rate the others on this player's scale."),
     ] = None,
     out: Annotated[
         Path | None,
@@ -64,9 +72,11 @@ def match(
             players,
             games,
             rules=rules,
+            openings=openings,
             seed=seed,
             own_picks=own_picks,
             sprt=sprt,
+            anchor=anchor,
             out=out,
             resume=resume,
             overwrite=force,

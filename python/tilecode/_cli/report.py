@@ -16,7 +16,8 @@ def report(
     paths: Annotated[
         list[Path],
         typer.Argument(
-            metavar="FOLDER", help="Self-play folders or record files; several are compared."
+            metavar="FOLDER",
+            help="Self-play folders, sweeps or record files; several are compared.",
         ),
     ],
     out: Annotated[

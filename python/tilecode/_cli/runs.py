@@ -21,8 +21,11 @@ AOption = Annotated[
 ]
 SeedOption = Annotated[int, typer.Option(metavar="S", help="The same seed gives the same games.")]
 RulesOption = Annotated[
-    str, typer.Option(metavar="R", help='A preset, or settings such as "size=7 komi=4".')
+    str | None,
+    typer.Option(metavar="R", help='A preset, or settings like "size=7 komi=4".  [default: fair]'),
 ]
+OPENINGS_HELP = "How games begin: own picks, a random CODE, or a file of records or positions."
+OpeningsOption = Annotated[str, typer.Option(metavar="own|random|FILE", help=OPENINGS_HELP)]
 WorkersOption = Annotated[
     int | None, typer.Option(metavar="W", help="Processes that play.  [default: one a core]")
 ]

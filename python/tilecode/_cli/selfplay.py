@@ -25,7 +25,8 @@ def selfplay(
     a: runs.AOption = "level:1",
     b: Annotated[str, typer.Option("--b", metavar="PLAYER", help="Who plays B.")] = "level:1",
     seed: runs.SeedOption = 0,
-    rules: runs.RulesOption = "standard",
+    rules: runs.RulesOption = None,
+    openings: runs.OpeningsOption = "own",
     workers: runs.WorkersOption = None,
     timeout: runs.TimeoutOption = DEFAULT_TIMEOUT,
     search: Annotated[
@@ -52,6 +53,7 @@ def selfplay(
             games,
             out=out,
             rules=rules,
+            openings=openings,
             seed=seed,
             search=search,
             workers=workers,

@@ -1,7 +1,6 @@
 """The argument and options by which commands are told what to read."""
 
 import os
-import re
 from collections.abc import Iterator
 from itertools import chain, dropwhile
 from pathlib import Path
@@ -12,8 +11,8 @@ import typer
 from tilecode._core import TilecodeError
 from tilecode._formats import gamecode
 from tilecode._formats.lines import MAX_LINE, lines_of_file, name_of
+from tilecode._formats.openings import is_above_the_text, is_position
 from tilecode._formats.read import entries_in
-from tilecode._formats.titles import is_title
 from tilecode._game.game import Game
 from tilecode._game.position import Position
 from tilecode._game.rules import PRESETS
@@ -86,7 +85,7 @@ def _find(source: str, place: int | None, number: int | None) -> Position | Numb
     if not os.path.exists(source):  # noqa: PTH110
         if source.lower() in PRESETS:
             return Position(source)
-        if _is_position(source):
+        if is_position(source):
             return Position.from_text(source)
         if not Path(source).suffix and gamecode.is_code(source):
             return choose(numbered([gamecode.decode(source).game]), "a game code", place, number)
@@ -107,10 +106,10 @@ def _find(source: str, place: int | None, number: int | None) -> Position | Numb
 def _read(file: str) -> Position | Iterator[Numbered]:
     name, lines = name_of(file), lines_of_file(file)
     head = _head(lines)
-    text = "\n".join(line.partition("#")[0] for line in dropwhile(_is_above_the_text, head)).strip()
+    text = "\n".join(line.partition("#")[0] for line in dropwhile(is_above_the_text, head)).strip()
     is_short = sum(map(len, head)) <= MAX_LINE
     try:
-        if is_short and _is_position(text):
+        if is_short and is_position(text):
             return Position.from_text(text)
         if is_short and gamecode.is_code(text := "\n".join(head)):
             return numbered([gamecode.decode(text).game])
@@ -128,18 +127,6 @@ def _head(lines: Iterator[str]) -> list[str]:
         if length > MAX_LINE or line.lstrip().startswith("["):
             break
     return head
-
-
-def _is_above_the_text(line: str) -> bool:
-    text = line.partition("#")[0].strip()
-    return not text or (is_title(line) and not re.search(r"\w\s*=", text))
-
-
-def _is_position(text: str) -> bool:
-    """Whether the text is meant as a position, even a mistyped one, and not as a record or path."""
-    text = text.lower()
-    has_fields = "ply=" in text or "board=" in text or re.match(r"\W*size=\d+\s+stock", text)
-    return bool(has_fields) and "[" not in text
 
 
 def _has_more(games: Iterator[Numbered]) -> bool:

@@ -22,7 +22,7 @@ _HEAT_MAP = "sweep.svg"
 def sweep(
     axes: Annotated[
         list[str],
-        typer.Argument(metavar="SETTING=VALUES", help="The grid, such as: patch=1,2 komi=0..8"),
+        typer.Argument(metavar="SETTING=VALUES", help="The grid, such as: komi=0..8 level=2,4"),
     ],
     out: Annotated[
         Path,
@@ -36,7 +36,8 @@ def sweep(
         str | None, typer.Option("--b", metavar="PLAYER", help="Who plays B.  [default: as A]")
     ] = None,
     seed: runs.SeedOption = 0,
-    rules: runs.RulesOption = "standard",
+    rules: runs.RulesOption = None,
+    openings: runs.OpeningsOption = "own",
     workers: runs.WorkersOption = None,
     timeout: runs.TimeoutOption = DEFAULT_TIMEOUT,
     batch_size: runs.BatchSizeOption = BATCH_SIZE,
@@ -45,8 +46,8 @@ def sweep(
 ) -> None:
     """Measure A's score in self-play over a grid of settings, and draw a heat map."""
     from tilecode._arena import plots
-    from tilecode._arena.sweep import sweep as run
     from tilecode._formats.files import write_whole
+    from tilecode._sweep.run import sweep as run
 
     runs.use_system_allocator()
     with runs.showing_interrupted(as_json):
@@ -57,6 +58,7 @@ def sweep(
             games,
             out=out,
             rules=rules,
+            openings=openings,
             seed=seed,
             workers=workers,
             cluster=cluster,

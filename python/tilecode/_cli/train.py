@@ -14,7 +14,7 @@ from tilecode._training import MINUTES
 
 def train(
     out: Annotated[Path, typer.Option(metavar="FILE", help="Where to write the weights.")],
-    rules: runs.RulesOption = "standard",
+    rules: runs.RulesOption = None,
     minutes: Annotated[
         float, typer.Option(metavar="M", help="How long to take, with the closing match.")
     ] = MINUTES,

@@ -23,7 +23,7 @@ Termination = Literal["resignation", "forfeit"]
 
 
 class Game:
-    """A game with its history. `Game()` is a standard game.
+    """A game with its history. `Game()` has the default rules, `fair`.
 
     >>> game = Game()
     >>> game.play("AF0@4.then")

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 class Position(Snapshot):
-    """An immutable, hashable position. `Position()` is the standard start.
+    """An immutable, hashable position. `Position()` is the start under `fair`.
 
     >>> position = Position("quick").play("AL2@3.then")
     >>> position.mover, position.ply, str(position.code[2])

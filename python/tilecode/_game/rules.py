@@ -17,7 +17,7 @@ _IGNORED = re.compile("[,;\"'\u2018\u2019\u201c\u201d]")
 
 @dataclass(frozen=True, slots=True)
 class Rules:
-    """The settings of a game. The defaults are the `standard` preset.
+    """The settings of a game. Any that are left out are those of the `standard` preset.
 
     >>> Rules.named("quick")
     Rules(size=6, stock=6, event=5, patch=2, komi=1)
@@ -43,7 +43,7 @@ class Rules:
 
     @classmethod
     def named(cls, name: str) -> Rules:
-        """A preset: `standard`, `quick` or `even`."""
+        """A preset: `fair`, `standard`, `quick` or `even`."""
         preset = PRESETS.get(instance("a preset's name", name, str).strip().lower())
         if preset is None:
             raise NotationError(f"no preset is named {name[:40]!r}; try {', '.join(PRESETS)}")
@@ -94,10 +94,15 @@ class Rules:
 
 
 PRESETS = {
+    "fair": Rules(size=6, stock=8, event=5, patch=4, komi=3),
     "standard": Rules(),
     "quick": Rules(size=6, stock=6, event=5, patch=2, komi=1),
     "even": Rules(size=8, stock=8, event=4, patch=3, komi=2),
 }
+
+DEFAULT = PRESETS["fair"]
+"""Where no rules are named."""
+OLD_DEFAULT = "the default used to be standard and is now fair, so name it with --rules standard"
 
 RulesLike: TypeAlias = Rules | str
 """A Rules, a preset's name, or settings as text."""
@@ -106,7 +111,7 @@ _read = lru_cache(maxsize=16)(Rules.from_text)
 
 
 def to_rules(rules: RulesLike | None) -> Rules:
-    """What every `rules` argument goes through. None is the standard preset."""
+    """What every `rules` argument goes through. None is the default."""
     if isinstance(rules, Rules):
         return rules
     if rules is not None and not isinstance(rules, str):
@@ -114,4 +119,12 @@ def to_rules(rules: RulesLike | None) -> Rules:
             "rules must be a Rules, a preset's name or settings as text, "
             f"not {type(rules).__name__}"
         )
-    return PRESETS["standard"] if rules is None else _read(rules)
+    return DEFAULT if rules is None else _read(rules)
+
+
+def other_rules(stored: str, ours: Rules) -> str:
+    """Why a run that was stored with these rules cannot go on with ours. Empty if it can."""
+    if stored == ours.text():
+        return ""
+    cause = f'--rules "{stored}", not "{ours.text()}"'
+    return f"{cause}; {OLD_DEFAULT}" if (stored, ours) == (Rules().text(), DEFAULT) else cause

@@ -13,7 +13,9 @@ def match_state(state: Any) -> dict[str, Any]:
     slots = state[1]
     board, schedule = slots["_board"], vars(slots["_board"].schedule)
     return {
-        "schedule": tuple(schedule[key] for key in ("specs", "seed", "rules", "own_picks")),
+        "schedule": (schedule["specs"], schedule["seed"], schedule["rules"], ()),
+        "openings": "own" if schedule["own_picks"] else "random",
+        "anchor": None,
         "sprt": board.sprt and astuple(board.sprt),
         "games": [(*game[:3], game.forfeit and tuple(game.forfeit)) for game in board.games],
         "seconds": slots["seconds"],
@@ -42,3 +44,5 @@ def complete_report(figures: dict[str, Any]) -> None:
     for each in figures["folders"]:
         each.setdefault("partial", 0)
         each.setdefault("repeats", 0)
+        each.setdefault("openings", "own")
+        each.setdefault("earns_nothing", None)

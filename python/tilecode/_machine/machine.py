@@ -240,7 +240,9 @@ def best_actions(
         return [search.choice(branches) for search, branches in found]
     breadth = breadth_for(nodes)
     rankings = evaluator.rank([(*pair, breadth) for pair in zip(positions, seeds, strict=True)])
-    return [_core.choice(*each[:2], seed, nodes) for each, seed in zip(rankings, seeds, strict=True)]
+    return [
+        _core.choice(*each[:2], seed, nodes) for each, seed in zip(rankings, seeds, strict=True)
+    ]
 
 
 def _search_each(

@@ -127,7 +127,9 @@ class Tree:
         if stage := self._stage_due(0, self._root_visits):
             yield from self._widen_root(stage)
         growth, budget = _Growth(), min(most, MAX_POSITIONS - len(self._states))
-        self._root_visits += self._share_out(growth, 0, self._root_ply, self._root_visits, budget, -1)
+        self._root_visits += self._share_out(
+            growth, 0, self._root_ply, self._root_visits, budget, -1
+        )
         rankings = yield growth.requests
         for (node, stage, action), ranking in zip(growth.purposes, rankings, strict=True):
             self.nodes += ranking[2]
@@ -180,7 +182,9 @@ class Tree:
             worths = array("q", (min(worth, ceiling) for worth in worths))
         # Square roots, unlike logarithms, are rounded alike on every computer.
         bonus = CURIOSITY * sqrt(sqrt(sqrt(visits)))
-        scores = [each + bonus * unsure for each, unsure in zip(worths, doubt[first:end], strict=True)]
+        scores = [
+            each + bonus * unsure for each, unsure in zip(worths, doubt[first:end], strict=True)
+        ]
         left = budget
         while left and (top := max(scores)) > _SOLVED:
             edge = first + (place := scores.index(top))

@@ -28,7 +28,9 @@ def weighed(
     position: Position, seed: int, moves: Sequence[tuple[int, int]], budget: float
 ) -> Task[tuple[list[Branch], int]]:
     """Some of the actions, which come best first with their worths; and the nodes that it took."""
-    priors = {action: worth for action, worth in moves[:CANDIDATES] if worth > moves[0][1] - HOPELESS}
+    priors = {
+        action: worth for action, worth in moves[:CANDIDATES] if worth > moves[0][1] - HOPELESS
+    }
     after = {action: _core.play(position, action) for action in priors}
     hopes = {action: Branch(worth, [action], False) for action, worth in priors.items()}
     known: list[Branch] = []

@@ -104,6 +104,15 @@ class Entrant:
                 advice = f"use {PLAYER_FORMS}"
         raise NotationError(f"{text[:200]!r} is not a PLAYER; {advice}")
 
+    def at_level(self, level: int) -> Entrant:
+        """The machine with the same weights, seed and time."""
+        if not self.machine:
+            raise TilecodeError(
+                f"the axis level sets the machine's, and {self.name[:200]} has none"
+            )
+        name = self.name.replace(f"level:{self.machine.level}", f"level:{level}", 1)
+        return Entrant(name, "level", "", self.seconds, varied(self.machine, level=level))
+
     @property
     def is_built_in(self) -> bool:
         return self.kind in ("random", "level")

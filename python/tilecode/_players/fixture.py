@@ -5,16 +5,16 @@ from __future__ import annotations
 from array import array
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache, reduce
+from functools import reduce
 from typing import NamedTuple, Protocol
 
 from tilecode import _core
+from tilecode._formats.openings import Opening
 from tilecode._game.game import Game
 from tilecode._game.pieces import Player
 from tilecode._game.position import Position
 from tilecode._game.record import format_game
-from tilecode._game.rules import Rules
-from tilecode._players.policy import Target
+from tilecode._players.policy import NO_TARGET, Target
 
 
 class Forfeit(NamedTuple):
@@ -40,6 +40,8 @@ class Outcome:
     forfeit: Forfeit | None
     record: str = field(repr=False)
     """The game as `.tcg` text."""
+    opening: Opening = field(repr=False)
+    """Its actions are the first of `actions`."""
     targets: Sequence[Target] = field(default=(), repr=False, compare=False)
     """One for each action, if they were kept."""
 
@@ -52,6 +54,8 @@ class Played(NamedTuple):
     """As 16-bit numbers."""
     winner: Player | None
     forfeit: Forfeit | None
+    start: Position | None = None
+    """Where it is needed to tell games apart, as those from a file of openings."""
 
     @classmethod
     def of(
@@ -75,29 +79,27 @@ class Fixture:
     number: int
     seed: int
     """The whole run's seed."""
-    rules: Rules
     players: tuple[str, str]
     """As `Entrant` names them."""
     tags: dict[str, str]
     """Those of its record, which begin with the names under which the players are shown."""
-    opening: tuple[int, ...] = ()
-    """The picks that are made for the players."""
+    opening: Opening
     search: bool = False
     """Whether the value and policy of each search are kept."""
 
     @property
     def is_random(self) -> bool:
         """Whether it is this game of `playouts`, which the core plays without any chooser."""
-        return self.players == ("random", "random") and not self.opening
+        return self.players == ("random", "random") and not self.opening.ply
 
     def start(self, actions: Iterable[int] = ()) -> Position:
         """The position after its opening and these actions."""
-        return reduce(_core.play, (*self.opening, *actions), _first_position(self.rules))
+        return reduce(_core.play, actions, self.opening.position)
 
     def begin(self, actions: Iterable[int] = ()) -> Game:
         """The game after its opening and these actions."""
-        game = Game(Position(self.rules), self.tags)
-        for action in (*self.opening, *actions):
+        game = self.opening.game(self.tags)
+        for action in actions:
             game.play(action)
         return game
 
@@ -109,7 +111,8 @@ class Fixture:
         targets: Sequence[Target] = (),
     ) -> Outcome:
         """The outcome when these actions led to `end`, which is over unless there is a forfeit."""
-        moves = (*self.opening, *actions)
+        moves = (*self.opening.actions, *actions)
+        targets = targets and [*[NO_TARGET] * len(self.opening.actions), *targets]
         if forfeit:
             game = self.begin(actions)
             forfeit.end(game)
@@ -117,18 +120,20 @@ class Fixture:
         else:
             winner = end.winner
             result = "draw" if winner is None else winner.name
-            record = format_game(_first_position(self.rules), moves, self.tags, result)
-        return Outcome(self.number, moves, end.points, winner, forfeit, record, targets)
+            record = format_game(self.opening.start, moves, self.tags, result)
+        return Outcome(
+            self.number, moves, end.points, winner, forfeit, record, self.opening, targets
+        )
 
 
 def game_tags(names: Sequence[str], seed: int, number: int) -> dict[str, str]:
     return {"A": names[0], "B": names[1], "Seed": str(seed), "Game": str(number)}
 
 
-_first_position = lru_cache(maxsize=16)(Position)
-
-
 class Schedule(Protocol):
     """A run of games. It is picklable, and any process can play any of its games from it alone."""
 
     def fixture(self, number: int) -> Fixture: ...
+
+    def only(self, numbers: Iterable[int]) -> Schedule:
+        """One that need know no other games than these."""

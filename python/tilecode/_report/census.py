@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections import Counter, deque
-from collections.abc import Callable
+from collections.abc import Callable, Hashable, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
+from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -13,10 +14,11 @@ import numpy as np
 
 from tilecode import _core
 from tilecode._core import IllegalMoveError, TilecodeError
+from tilecode._game.bulk import MAX_GAMES
 from tilecode._game.position import Position
 from tilecode._shards.folder import WRONG_RESULT, Folder, ShardFile, damaged
 from tilecode._shards.repeats import Repeats
-from tilecode._shards.replay import corrected
+from tilecode._shards.replay import COLUMNS, corrected, starts_of
 from tilecode._shards.shard import DRAW
 from tilecode._text import name_game
 
@@ -34,8 +36,6 @@ LEVEL = 2
 MAX_THREADS = 8
 """Each holds a few megabytes, and one thread's reading cannot feed many more."""
 
-_COLUMNS = ("game", "actions", "points_a", "points_b", "winner", "forfeit")
-
 
 @dataclass(slots=True)
 class Census:
@@ -48,7 +48,7 @@ class Census:
     """Games by A's points less B's, and by the sign of the tiles on the BOARD."""
     lead_changes: Counter[int] = field(default_factory=Counter)
     sums: dict[str, NDArray[np.int64]] = field(default_factory=dict)
-    """`points` by player, and the tables of the native Census."""
+    """`points` by player, `earns_nothing` for A, B and either, and the native Census's tables."""
     repeats: Repeats = field(default_factory=Repeats)
 
     @property
@@ -64,17 +64,22 @@ class Census:
             self.sums[name] = self.sums.get(name, 0) + table
 
 
-def take_census(folder: Folder, threads: int, advance: Callable[[int], None]) -> Census:
-    """Calls `advance` with each number of games read. Raises TilecodeError for a damaged shard."""
-    start, total = Position(folder.rules), Census()
+def take_census(
+    folder: Folder, threads: int, advance: Callable[[int], object] = int, below: int = MAX_GAMES
+) -> Census:
+    """Of the games with numbers `below` this. Calls `advance` with each number of games read.
+
+    Raises TilecodeError for a damaged shard.
+    """
+    total = Census()
     threads = min(threads, MAX_THREADS)
     pending: deque[Future[Census]] = deque()
 
     def count(shard: ShardFile, rows: pa.RecordBatch) -> Census:
         try:
-            return _count(start, rows, shard.path)
+            return _count(folder, rows, shard.path)
         except TilecodeError:
-            return _count(start, corrected(folder, shard, rows), shard.path)
+            return _count(folder, corrected(folder, shard, rows), shard.path)
 
     def collect(leave: int) -> None:
         while len(pending) > leave:
@@ -84,14 +89,15 @@ def take_census(folder: Folder, threads: int, advance: Callable[[int], None]) ->
 
     with ThreadPoolExecutor(threads) as pool:
         for shard in folder.shards:
-            for rows in shard.batches(_COLUMNS):
+            wanted = shard.numbers[: max(0, below - shard.numbers.start)]
+            for rows in shard.batches(COLUMNS, wanted) if wanted else ():
                 pending.append(pool.submit(count, shard, rows))
                 collect(leave=threads)
         collect(leave=0)
     return total
 
 
-def _count(start: Position, rows: pa.RecordBatch, path: Path) -> Census:
+def _count(folder: Folder, rows: pa.RecordBatch, path: Path) -> Census:
     played = (
         rows.filter(rows["forfeit"].is_null()) if rows["forfeit"].null_count < len(rows) else rows
     )
@@ -103,12 +109,12 @@ def _count(start: Position, rows: pa.RecordBatch, path: Path) -> Census:
         if not sound.all():
             raise damaged(path, f"in {name_game(numbers[sound.argmin()])}, {cause}")
 
-    plies = start.rules.plies
-    offsets = _values(played["actions"].offsets, path)
-    require(np.diff(offsets) == plies, f"there are not {plies} actions")
-    actions = _values(played["actions"].values[offsets[0] : offsets[-1]], path).reshape(-1, plies)
+    starts, offsets = starts_of(folder, played), _values(played["actions"].offsets, path)
+    plies = folder.rules.plies - np.fromiter(map(_core.ply, starts), int)
+    require(np.diff(offsets) == plies, f"there are not {plies[0]} actions")
+    actions = _values(played["actions"].values[offsets[0] : offsets[-1]], path)
     try:
-        sums, endings = _core.census(start, actions, numbers.tolist())
+        sums, endings = _core.census(starts, actions, numbers.tolist())
     except IllegalMoveError as error:
         raise damaged(path, str(error)) from None
     a, b, result, *_ = endings.T
@@ -118,28 +124,35 @@ def _count(start: Position, rows: pa.RecordBatch, path: Path) -> Census:
         & (np.where(result == LEVEL, DRAW, result) == _values(played["winner"], path)),
         WRONG_RESULT,
     )
-    return _summed(actions, sums, endings, forfeits=len(rows) - len(played))
+    data, ends = actions.tobytes(), pairwise((2 * (offsets - offsets[0])).tolist())
+    games = zip(starts, (data[first:last] for first, last in ends), strict=True)
+    return _summed(games, sums, endings, forfeits=len(rows) - len(played))
 
 
 def count_games(start: Position, games: list[list[int]]) -> Census:
     """The sums over the actions of whole games that are known to be legal."""
-    actions = np.array(games, np.int16)
-    return _summed(actions, *_core.census(start, actions, list(range(len(games)))))
+    actions, numbers = np.array(games, np.int16), list(range(len(games)))
+    return _summed(map(bytes, actions), *_core.census([start] * len(games), actions, numbers))
 
 
 def _summed(
-    actions: NDArray[np.int16],
+    games: Iterable[Hashable],
     sums: dict[str, NDArray[np.int64]],
     endings: NDArray[np.int32],
     forfeits: int = 0,
 ) -> Census:
-    a, b, _, tiles, lead_changes = endings.T
+    a, b, _, tiles, lead_changes, *earned = endings.T
+    nothing = np.array([earned[0], earned[1], np.minimum(*earned)]) == 0
     return Census(
         forfeits,
         endings=Counter(zip((a - b).tolist(), tiles.tolist(), strict=True)),
         lead_changes=Counter(lead_changes.tolist()),
-        sums=sums | {"points": endings[:, :2].sum(axis=0, dtype=np.int64)},
-        repeats=Repeats(actions.view(f"V{2 * actions.shape[1]}").ravel().tolist()),
+        sums=sums
+        | {
+            "points": endings[:, :2].sum(axis=0, dtype=np.int64),
+            "earns_nothing": nothing.sum(axis=1),
+        },
+        repeats=Repeats(games),
     )
 
 

@@ -48,6 +48,16 @@ class Estimator(NamedTuple):
         )
 
 
+def compared(folders: Sequence[Figures]) -> list[Figures]:
+    """Each with the change in A's score from the first."""
+    first, *scores = (each["seats"]["a_score"] for each in folders)
+    changes = [None, *(combined((1, score), (-1, first)) for score in scores)]
+    return [
+        each | {"seats": each["seats"] | {"a_score_change": change}}
+        for each, change in zip(folders, changes, strict=True)
+    ]
+
+
 def combined(*terms: tuple[float, Interval]) -> Interval:
     """A weighted sum of independent estimates.
 

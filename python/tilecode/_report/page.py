@@ -9,15 +9,23 @@ from pathlib import Path
 import jinja2
 
 from tilecode._report import plots, words
-from tilecode._report.estimates import Figures
+from tilecode._report.estimates import Figures, compared
 from tilecode._report.output import PREAMBLE
 from tilecode._text import printable
 
 _RANKED, _RANKED_GAMES = 5, 30
 
 
-def render(report: Figures, is_fragment: bool = False) -> str:
-    """A fragment is for a notebook: it has no head, and its style reaches nothing outside it."""
+def render(report: Figures, most: int, is_fragment: bool = False) -> str:
+    """Only the `most` fairest folders are shown in full, and any others get a sentence each.
+
+    A fragment is for a notebook: it has no head, and its style reaches nothing outside it.
+    """
+    folders = report["folders"]
+    others = sorted(folders, key=lambda f: abs(f["seats"]["a_score"]["value"] - 0.5))[most:]
+    left_out = set(map(id, others))
+    if others:
+        report = report | {"folders": compared([f for f in folders if id(f) not in left_out])}
     templates = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent),
         autoescape=True,
@@ -27,7 +35,7 @@ def render(report: Figures, is_fragment: bool = False) -> str:
     )
     templates.filters.update(number=words.number, printable=printable, ranked=_ranked)
     templates.globals.update(report, words=words, plots=plots, image=_image)
-    templates.globals.update(is_fragment=is_fragment, least_games=_RANKED_GAMES)
+    templates.globals.update(others=others, is_fragment=is_fragment, least_games=_RANKED_GAMES)
     if is_fragment:
         return templates.get_template("notebook.html").render()
     return f"{PREAMBLE}{templates.get_template('page.html').render()}\n"

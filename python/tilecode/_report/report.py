@@ -20,6 +20,7 @@ from tilecode._report.estimates import Figures
 from tilecode._report.output import check_target
 from tilecode._runs.progress import progress_for
 from tilecode._runs.run import worker_count
+from tilecode._shards.grid import points_in
 from tilecode._shards.source import is_folder, open_shards
 
 MAX_FOLDERS = 8
@@ -81,10 +82,10 @@ class Report:
             return None
 
     def _render(self, is_fragment: bool) -> str:
-        check_page(len(self._figures["folders"]))
+        check_page(1)
         from tilecode._report.page import render
 
-        return render(self._figures, is_fragment)
+        return render(self._figures, MAX_FOLDERS, is_fragment)
 
     def __setstate__(self, state: Any) -> None:
         self._figures = state[1]["_figures"]
@@ -104,7 +105,7 @@ def report(
     force: bool = False,
     progress: bool | None = None,
 ) -> Report:
-    """Replay self-play folders, Datasets or record files, and say how balanced their games are.
+    """Replay self-play folders, sweeps' folders, Datasets or records, and say how fair they are.
 
     Several are compared. With `out`, the page is written there; `force` lets it replace a file
     that is not a report. `workers` threads replay. `progress` is shown in a terminal or notebook,
@@ -117,6 +118,7 @@ def report(
     paths, threads = _paths(sources), worker_count(workers)
     if out is not None:
         check_page(len(paths))
+    paths = [each for path in paths for each in points_in(path) or [path]]
     opened = [open_shards(path) if _names_a_folder(path) else path for path in paths]
     if out is not None:
         check_target(Path(out), paths, instance("force", force, bool))

@@ -24,6 +24,7 @@ class Counted(NamedTuple):
     rules: Rules
     players: tuple[str, str]
     seed: int | None
+    openings: str
     census: Census
 
 
@@ -33,7 +34,8 @@ def count(source: Folder | Path, threads: int, advance: Callable[[int], None]) -
     census = take_census(source, threads, advance)
     if not census.games:
         raise TilecodeError(f"every game in {source.path} was forfeited, so none can be studied")
-    return Counted(source.path, source.rules, source.players, source.seed, census)
+    openings = source.settings.schedule.openings.name
+    return Counted(source.path, source.rules, source.players, source.seed, openings, census)
 
 
 def _count_file(path: Path, advance: Callable[[int], None]) -> Counted:
@@ -52,7 +54,7 @@ def _count_file(path: Path, advance: Callable[[int], None]) -> Counted:
                     f"{path} holds games under different rules: {start.rules.text()}, and then "
                     f"{game.start.rules.text()} (--game {place}); give a file for each"
                 )
-            for name in ("A", "B", "Seed"):
+            for name in ("A", "B", "Seed", "Openings"):
                 value = game.tags.get(name, "unknown")
                 if tags.setdefault(name, value) != value:
                     tags[name] = VARIOUS
@@ -69,5 +71,10 @@ def _count_file(path: Path, advance: Callable[[int], None]) -> Counted:
     seed = tags["Seed"]
     is_seed = seed.isascii() and seed.isdigit() and len(seed) <= 20
     return Counted(
-        path, start.rules, (tags["A"], tags["B"]), int(seed) if is_seed else None, census
+        path,
+        start.rules,
+        (tags["A"], tags["B"]),
+        int(seed) if is_seed else None,
+        tags["Openings"],
+        census,
     )

@@ -12,8 +12,8 @@ import numpy as np
 
 from tilecode import _core
 from tilecode._game.pieces import SHAPES, SLOTS
-from tilecode._report.census import FAMILIES, LEVEL, MECHANISMS, SQUARE_MAPS
-from tilecode._report.estimates import Estimator, Figures, combined
+from tilecode._report.census import FAMILIES, LEVEL, MECHANISMS, SQUARE_MAPS, Census
+from tilecode._report.estimates import Estimator, Figures, compared
 from tilecode._report.sources import Counted
 from tilecode._text import as_typed
 
@@ -27,18 +27,14 @@ _COLOURS = {"capture": ("A", "B"), "defect": ("B", "B"), "reshape": ("B", "A"), 
 
 
 def summarise(counted: Sequence[Counted]) -> Figures:
-    folders = list(map(_folder, counted))
-    first = folders[0]["seats"]["a_score"]
-    for index, each in enumerate(folders):
-        seats = each["seats"]
-        seats["a_score_change"] = combined((1, seats["a_score"]), (-1, first)) if index else None
+    folders = compared(list(map(_folder, counted)))
     return {"format": FORMAT, "version": _core.VERSION, "folders": folders}
 
 
 def _folder(folder: Counted) -> Figures:
     census = folder.census
     games, sums, size = census.games, census.sums, folder.rules.size
-    a_wins, b_wins, draws = _results(census.endings)
+    a_wins, b_wins, draws = results_of(census.endings)
     estimator = Estimator(1 - census.repeats.count / games)
     margins: Counter[int] = Counter()
     for (margin, _), number in census.endings.items():
@@ -49,6 +45,7 @@ def _folder(folder: Counted) -> Figures:
         "a": folder.players[0],
         "b": folder.players[1],
         "seed": folder.seed,
+        "openings": folder.openings,
         "games": games,
         "forfeits": census.forfeits,
         "partial": census.partial,
@@ -66,13 +63,9 @@ def _folder(folder: Counted) -> Figures:
         },
         "margins": _distribution(margins),
         "komi": level_komi(census.endings, folder.rules.komi, estimator),
-        "lead_changes": _distribution(census.lead_changes),
+        **course_of_play(census),
         "leader_wins": [_leader_wins(table) for table in sums["standings"].tolist()],
         "branching": _branching(sums["branching"], games),
-        "mechanisms": {
-            name: _mechanism(sums["fired"][:, index], sums["first"][:, index], games, estimator)
-            for index, name in enumerate(MECHANISMS)
-        },
         "squares": dict(
             zip(SQUARE_MAPS, (sums["squares"][:, :size, :size] / games).tolist(), strict=True)
         ),
@@ -80,7 +73,22 @@ def _folder(folder: Counted) -> Figures:
     }
 
 
-def _results(endings: Mapping[tuple[int, int], int], extra_komi: int = 0) -> list[int]:
+def course_of_play(census: Census) -> Figures:
+    """What happens in the games, apart from who wins. A sweep's cells have these too."""
+    games, sums = census.games, census.sums
+    estimator = Estimator(1 - census.repeats.count / games)
+    nothing = zip(("a", "b", "either"), sums["earns_nothing"].tolist(), strict=True)
+    return {
+        "lead_changes": _distribution(census.lead_changes),
+        "earns_nothing": {who: estimator.share(count, games) for who, count in nothing},
+        "mechanisms": {
+            name: _mechanism(sums["fired"][:, index], sums["first"][:, index], games, estimator)
+            for index, name in enumerate(MECHANISMS)
+        },
+    }
+
+
+def results_of(endings: Mapping[tuple[int, int], int], extra_komi: int = 0) -> list[int]:
     """A's wins, B's wins and draws."""
     results = [0, 0, 0]
     for (margin, tiles), games in endings.items():
@@ -92,7 +100,7 @@ def level_komi(endings: Mapping[tuple[int, int], int], komi: int, estimator: Est
     """Score the same games again at each komi, from where A wins them all to where B does."""
     margins = [0, *(margin for margin, _ in endings)]
     curve = {
-        komi + extra: estimator.score(*_results(endings, extra))
+        komi + extra: estimator.score(*results_of(endings, extra))
         for extra in range(min(margins) - 1, max(margins) + 2)
     }
 
@@ -149,7 +157,7 @@ def _leader_wins(standings: list[list[int]]) -> float | None:
 
 def _branching(positions: NDArray[np.int64], games: int) -> Figures:
     widths = np.arange(positions.shape[1])
-    means = (positions * widths).sum(axis=1) / games
+    means = (positions * widths).sum(axis=1) / np.maximum(1, positions.sum(axis=1))
     return {
         "picks": float(means[: _core.PICKS].mean()),
         "moves": float(means[_core.PICKS :].mean()),

@@ -56,6 +56,11 @@ class Dataset:
         return self._folder.players
 
     @property
+    def openings(self) -> str:
+        """`own`, `random`, or the count and a digest of a file's."""
+        return self._folder.settings.schedule.openings.name
+
+    @property
     def has_search(self) -> bool:
         """Whether it was written with `--search`."""
         return self._folder.settings.schedule.search
@@ -94,7 +99,8 @@ class Dataset:
     ) -> Iterator[TrainingBatch]:
         """Each position in which a move was made, once, `size` at a time; the last may be short.
 
-        Forfeited games are left out. `shuffle` mixes the positions of about a thousand games at a
+        Forfeited games are left out, and so are the moves of an opening.
+        `shuffle` mixes the positions of about a thousand games at a
         time, from shards in random order. `augment` puts each game through a random one of the
         BOARD's eight symmetries. Both follow `seed`, so give each epoch its own.
         """

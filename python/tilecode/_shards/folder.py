@@ -55,16 +55,18 @@ class ShardFile:
     def batches(
         self, columns: Sequence[str] | None = None, wanted: Sequence[int] | None = None
     ) -> Iterator[pa.RecordBatch]:
-        """The rows of all its games, or of these ascending ones, a row group at a time."""
+        """The rows of all its games, or of these ascending ones, a row group at a time. Columns
+        that its run has no use for are left out."""
         self.verify()
         wanted = self.numbers if wanted is None else wanted
         first, done = self.numbers.start, 0
         with _opened(self.path) as file:
+            held = columns and [name for name in columns if name in file.schema_arrow.names]
             for group in range(file.num_row_groups):
                 count = file.metadata.row_group(group).num_rows
                 here = wanted[done : bisect_left(wanted, first + count, done)]
                 if here:
-                    rows = file.read_row_group(group, columns, use_threads=False)
+                    rows = file.read_row_group(group, held, use_threads=False)
                     if len(here) < count:
                         rows = rows.take([number - first for number in here])
                     yield from rows.to_batches()
@@ -134,6 +136,7 @@ def _differences(one: Settings, other: Settings) -> str:
     ours, theirs = (
         dict(zip(("--a", "--b"), each.identities, strict=True))
         | each.options()
+        | {"--rules": f'"{each.schedule.rules.text()}"'}
         | {"engine": None if has_digests else each.build}
         for each in (one, other)
     )

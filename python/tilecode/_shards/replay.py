@@ -10,15 +10,16 @@ import pyarrow as pa
 
 from tilecode._game.game import Game
 from tilecode._game.pieces import Player
+from tilecode._game.position import Position
 from tilecode._legacy.missed_ring import keep_in_comment, play_stored, ply_of_ring
 from tilecode._legacy.shards import result_columns, with_true_results
 from tilecode._players.fixture import Forfeit
 from tilecode._shards.folder import WRONG_RESULT, Folder, ShardFile, damaged
 from tilecode._shards.numbers import Selection
-from tilecode._shards.shard import DRAW
+from tilecode._shards.shard import DRAW, OPENING_COLUMNS
 from tilecode._text import name_game
 
-COLUMNS = ("game", "actions", "points_a", "points_b", "winner", "forfeit")
+COLUMNS = ("game", "actions", "points_a", "points_b", "winner", "forfeit", *OPENING_COLUMNS)
 
 
 def replayed(folder: Folder, selection: Selection) -> Iterator[Game]:
@@ -33,9 +34,20 @@ def corrected(folder: Folder, shard: ShardFile, rows: pa.RecordBatch) -> pa.Reco
     return with_true_results(rows, partial(replay_row, folder, shard), shard.path)
 
 
+def start_of(folder: Folder, text: str | None) -> Position:
+    """From a row's `start`."""
+    return Position(folder.rules) if text is None else Position.from_text(text)
+
+
+def starts_of(folder: Folder, rows: pa.RecordBatch) -> list[Position]:
+    if "start" not in rows.schema.names or rows["start"].null_count == len(rows):
+        return [Position(folder.rules)] * len(rows)
+    return [start_of(folder, text) for text in rows["start"].to_pylist()]
+
+
 def replay_row(folder: Folder, shard: ShardFile, row: dict[str, Any]) -> Game:
-    game = folder.settings.schedule.fixture(row["game"]).begin()
     try:
+        game = Game(start_of(folder, row.get("start")), folder.settings.schedule.tags(row["game"]))
         if unplayed := play_stored(game, row["actions"]):
             termination = None if row["forfeit"] is None else "forfeit"
             keep_in_comment(game, unplayed, _result(row["winner"]), termination)

@@ -3,16 +3,21 @@
 from __future__ import annotations
 
 import json
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from tilecode._checks import MAX_SEED, instance, whole_number
 from tilecode._core import TilecodeError
 from tilecode._game.rules import Rules
+from tilecode._legacy.results import accept_fewer_fields
 from tilecode._players.fixture import Fixture, game_tags
 from tilecode._players.identity import Build, Identity
+from tilecode._players.openings import OWN, Openings
 
-FORMAT = 2
+FORMAT = 3
+_WITHOUT_OPENINGS = 2
+"""Only a run with openings needs format 3."""
 
 
 class NewerFormatError(TilecodeError):
@@ -21,7 +26,7 @@ class NewerFormatError(TilecodeError):
 
 @dataclass(frozen=True, slots=True)
 class SelfPlay:
-    """The schedule in which the same players keep the same seats and make their own picks."""
+    """The schedule in which the same players keep the same seats."""
 
     players: tuple[str, str]
     """As `Entrant` names them."""
@@ -29,6 +34,8 @@ class SelfPlay:
     rules: Rules
     search: bool = False
     """Whether the value and policy of each search are kept."""
+    openings: Openings = OWN
+    """As read from a shard, they have only their name. Each row holds its own."""
 
     def __post_init__(self) -> None:
         for name in self.players:
@@ -39,11 +46,21 @@ class SelfPlay:
 
     @property
     def is_random(self) -> bool:
-        return self.fixture(0).is_random
+        return self.players == ("random", "random") and self.openings == OWN
+
+    def tags(self, number: int) -> dict[str, str]:
+        openings = {} if self.openings == OWN else {"Openings": self.openings.name}
+        return game_tags(self.players, self.seed, number) | openings
 
     def fixture(self, number: int) -> Fixture:
-        tags = game_tags(self.players, self.seed, number)
-        return Fixture(number, self.seed, self.rules, self.players, tags, search=self.search)
+        opening = self.openings.deal(self.rules, self.seed, number)
+        return Fixture(number, self.seed, self.players, self.tags(number), opening, self.search)
+
+    def only(self, numbers: Iterable[int]) -> SelfPlay:
+        return replace(self, openings=self.openings.only(numbers))
+
+
+accept_fewer_fields(SelfPlay)
 
 
 class Settings(NamedTuple):
@@ -60,16 +77,16 @@ class Settings(NamedTuple):
         return list(map(Identity, self.schedule.players, self.digests))
 
     def options(self) -> dict[str, object]:
-        """All but the players, under the names by which a user knows them."""
+        """All but the players and the rules, under the names by which a user knows them."""
         run = self.schedule
         search = "on" if run.search else "off"
-        return {"--seed": run.seed, "--rules": f'"{run.rules.text()}"', "--search": search}
+        return {"--seed": run.seed, "--openings": run.openings.name, "--search": search}
 
     def text(self) -> str:
         run = self.schedule
         return json.dumps(
             {
-                "format": FORMAT,
+                "format": _WITHOUT_OPENINGS if run.openings == OWN else FORMAT,
                 "seed": run.seed,
                 "rules": run.rules.text(),
                 "a": run.players[0],
@@ -78,6 +95,7 @@ class Settings(NamedTuple):
                 "engine": self.build._asdict(),
                 "digests": self.digests,
             }
+            | ({} if run.openings == OWN else {"openings": run.openings.name})
         )
 
     @classmethod
@@ -88,7 +106,8 @@ class Settings(NamedTuple):
             version = whole_number("format", found["format"], 1, MAX_SEED)
             if version <= FORMAT:
                 rules = Rules.from_text(found["rules"])
-                schedule = SelfPlay((found["a"], found["b"]), found["seed"], rules, found["search"])
+                players, openings = (found["a"], found["b"]), Openings(found.get("openings", "own"))
+                schedule = SelfPlay(players, found["seed"], rules, found["search"], openings)
                 build = Build(*(str(found["engine"][key]) for key in Build._fields))
                 a, b = map(str, found.get("digests", ("", "")))
                 return cls(schedule, build, (a, b))

@@ -14,6 +14,7 @@ from tilecode import _core
 from tilecode._game.position import Position
 from tilecode._isa import chosen_isa
 from tilecode._players.fixture import Outcome
+from tilecode._players.openings import OWN
 from tilecode._players.policy import CANDIDATE, NO_TARGET
 from tilecode._shards import checksum
 from tilecode._shards.settings import Settings
@@ -52,10 +53,13 @@ _SEARCH_COLUMNS = (
     _required("value", pa.list_(pa.float32())),
     _required("policy", pa.list_(pa.list_(_CANDIDATE))),
 )
+OPENING_COLUMNS = ("start", "opening")
+_OPENING_COLUMNS = (pa.field("start", pa.string()), _required("opening", pa.int16()))
 
 
 def schema_of(settings: Settings) -> pa.Schema:
     columns = _COLUMNS + (_SEARCH_COLUMNS if settings.schedule.search else ())
+    columns += () if settings.schedule.openings == OWN else _OPENING_COLUMNS
     return pa.schema(columns, metadata={SETTINGS_KEY: settings.text()})
 
 
@@ -137,8 +141,9 @@ class ShardEncoder:
             np.array([game.points for game in games], np.int32),
             np.array([DRAW if game.winner is None else game.winner for game in games], np.int8),
             _strings([game.forfeit and game.forfeit.reason for game in games]),
-            np.array([_core.tally(self._start, list(game.actions)) for game in games]),
-            _search_columns(games, lengths) if self._schedule.search else (),
+            np.array([_core.tally(game.opening.start, list(game.actions)) for game in games]),
+            (_search_columns(games, lengths) if self._schedule.search else [])
+            + ([] if self._schedule.openings == OWN else _opening_columns(games)),
         )
 
     def _append(
@@ -148,7 +153,7 @@ class ShardEncoder:
         winners: NDArray[np.int8],
         forfeits: pa.Array,
         counts: NDArray[np.int16],
-        search: Sequence[pa.Array] = (),
+        others: Sequence[pa.Array] = (),
     ) -> None:
         run, count = self._schedule, len(winners)
         texts = _strings([run.rules.text(), *run.players])
@@ -161,7 +166,7 @@ class ShardEncoder:
             _array(winners),
             forfeits,
             *map(_array, counts.T.reshape(-1, count)),
-            *search,
+            *others,
         ]
         self._groups.append(pa.RecordBatch.from_arrays(columns, schema=self._schema))
         self._encoded += count
@@ -201,6 +206,14 @@ def _offsets(lengths: ArrayLike) -> NDArray[np.int32]:
 
 def _bitmap(valid: NDArray[np.bool_] | None) -> pa.Buffer | None:
     return None if valid is None else pa.py_buffer(np.packbits(valid, bitorder="little"))
+
+
+def _opening_columns(games: list[Outcome]) -> list[pa.Array]:
+    openings = [game.opening for game in games]
+    return [
+        _strings([each.start.text() if each.is_set_up else None for each in openings]),
+        _array(np.array([len(each.actions) for each in openings], np.int16)),
+    ]
 
 
 def _search_columns(games: list[Outcome], lengths: list[int]) -> list[pa.Array]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -12,11 +12,9 @@ import pyarrow as pa
 from tilecode import _core
 from tilecode._batch.batch import Batch
 from tilecode._batch.symmetry import Symmetry
-from tilecode._game.position import Position
-from tilecode._game.rules import Rules
 from tilecode._shards.folder import WRONG_RESULT, Folder
 from tilecode._shards.numbers import Selection
-from tilecode._shards.replay import corrected
+from tilecode._shards.replay import COLUMNS, corrected, starts_of
 from tilecode._shards.shard import DRAW
 
 if TYPE_CHECKING:
@@ -90,64 +88,67 @@ def _rows(samples: _Samples, rows: NDArray[Any]) -> _Samples:
 def _pieces(
     folder: Folder, selection: Selection, random: np.random.Generator | None
 ) -> Iterator[_Samples]:
-    columns = ["game", "actions", "winner", "points_a", "points_b", "forfeit"]
-    columns += ["value", "policy"] if folder.settings.schedule.search else []
     every_action = np.arange(_core.ACTIONS)
     images = np.array([Symmetry(n, folder.rules).actions(every_action) for n in range(_SYMMETRIES)])
     for shard, numbers in selection:
-        for rows in shard.batches(columns, numbers):
+        for rows in shard.batches([*COLUMNS, "value", "policy"], numbers):
             has_forfeits = rows["forfeit"].null_count < len(rows)
             whole = rows.filter(rows["forfeit"].is_null()) if has_forfeits else rows
             for start in range(0, len(whole), _SLICE):
                 games = whole.slice(start, _SLICE)
-                turns = (
-                    random.integers(_SYMMETRIES, size=len(games)) if random else [0] * len(games)
-                )
+                count = len(games)
+                turns = random.integers(_SYMMETRIES, size=count) if random else np.zeros(count, int)
                 try:
-                    piece = _samples(games, folder.rules, images[turns])
+                    piece = _samples(games, folder, turns, images)
                 except (ValueError, IndexError):
                     if not len(games := corrected(folder, shard, games)):
                         continue
-                    piece = _samples(games, folder.rules, images[turns[: len(games)]])
+                    piece = _samples(games, folder, turns[: len(games)], images)
                 yield piece
 
 
-def _samples(games: pa.RecordBatch, rules: Rules, images: NDArray[np.int32]) -> _Samples:
-    """`images` has what each action becomes, for each game."""
-    count, plies = len(games), rules.plies
-    played = games["actions"].flatten().to_numpy().reshape(count, plies)
-    actions = np.take_along_axis(images, played, axis=1)
-    start, play, positions = Position(rules), _core.play, []
+def _samples(
+    games: pa.RecordBatch, folder: Folder, turns: NDArray[np.int64], images: NDArray[np.int32]
+) -> _Samples:
+    """`turns` has each game's symmetry, and `images` what each action becomes in each symmetry."""
+    lengths = np.diff(games["actions"].offsets.to_numpy())
+    owners = np.arange(len(games)).repeat(lengths)  # By position, its game.
+    steps = np.arange(len(owners)) - (lengths.cumsum() - lengths)[owners]
+    actions = images[turns[owners], games["actions"].flatten().to_numpy()]
     points = np.stack([games["points_a"].to_numpy(), games["points_b"].to_numpy()], axis=1)
-    for moves, stored in zip(actions.tolist(), points.tolist(), strict=True):
-        position = start
-        for action in moves:
+    play, moves, positions = _core.play, iter(actions.tolist()), []
+    for start, turn, length, stored in zip(
+        starts_of(folder, games), turns.tolist(), lengths.tolist(), points.tolist(), strict=True
+    ):
+        position = start.transformed(turn)
+        for action in islice(moves, length):
             positions.append(position)
             position = play(position, action)
-        if position.points != tuple(stored):
+        if position.points != tuple(stored) or not position.is_over:
             raise ValueError(WRONG_RESULT)
-    # Who moves at each ply is the same in every game.
-    sign = np.array([1 - 2 * (each.mover or 0) for each in positions[:plies]], np.float32)
+    plies = steps + folder.rules.plies - lengths[owners]
+    # A has the even plies of the picks, and the odd ones after them.
+    sign = (1 - 2 * (plies % 2)) * np.where(plies < _core.PICKS, 1, -1)
     winners = games["winner"].to_numpy()
-    for_a = np.where(winners == DRAW, 0, 1 - 2 * winners)
-    lead = points[:, 0] - points[:, 1]
     samples: _Samples = {
         "positions": np.fromiter(positions, object, len(positions)),
-        "actions": actions.ravel().astype(np.int64),
-        "outcomes": np.outer(for_a, sign).astype(np.float32).ravel(),
-        "leads": np.outer(lead, sign).astype(np.float32).ravel(),
-        "games": games["game"].to_numpy().repeat(plies),
-        "plies": np.tile(np.arange(plies, dtype=np.int32), count),
+        "actions": actions.astype(np.int64),
+        "outcomes": (np.where(winners == DRAW, 0, 1 - 2 * winners)[owners] * sign).astype("f4"),
+        "leads": ((points[:, 0] - points[:, 1])[owners] * sign).astype("f4"),
+        "games": games["game"].to_numpy()[owners],
+        "plies": plies.astype(np.int32),
     }
     if "policy" in games.schema.names:
         samples["values"] = games["value"].flatten().to_numpy(zero_copy_only=False)
         policies = games["policy"].flatten()
-        samples["policies"] = _sparse_policies(policies, actions.ravel(), images, plies)
+        samples["policies"] = _sparse_policies(policies, actions, images, turns[owners])
+    if "opening" in games.schema.names:
+        return _rows(samples, steps >= games["opening"].to_numpy()[owners])
     return samples
 
 
 def _sparse_policies(
-    policies: pa.Array, played: NDArray[np.int32], images: NDArray[np.int32], plies: int
+    policies: pa.Array, played: NDArray[np.int32], images: NDArray[np.int32], turns: NDArray[Any]
 ) -> NDArray[np.object_]:
     """The bytes of each position's _SHAREs. With no policy kept, all is on the action played."""
     counts = np.diff(policies.offsets.to_numpy())
@@ -156,7 +157,7 @@ def _sparse_policies(
     shares = np.empty(len(rows), _SHARE)
     shares["action"], shares["probability"] = played[rows], 1
     is_kept, kept = counts[rows] > 0, policies.flatten()
-    shares["action"][is_kept] = images[rows[is_kept] // plies, kept.field("action").to_numpy()]
+    shares["action"][is_kept] = images[turns[rows[is_kept]], kept.field("action").to_numpy()]
     shares["probability"][is_kept] = kept.field("probability").to_numpy()
     data, ends = shares.tobytes(), (lengths.cumsum() * _SHARE.itemsize).tolist()
     return np.fromiter((data[a:b] for a, b in pairwise([0, *ends])), object, len(ends))

@@ -27,7 +27,7 @@ RATE_STEPS = 30
 
 _STATES = 11**3
 # By the state of a LINE, its pattern of colours: in each slot A's, B's or nothing.
-_COLOURS: NDArray[np.intp] = (np.arange(_STATES)[:, None] // [121, 11, 1] % 11 // 5) @ [9, 3, 1]
+_COLOURS = (np.arange(_STATES)[:, None] // [121, 11, 1] % 11 // 5 @ [9, 3, 1]).astype(np.intp)
 # By a pick's action less _FIRST_PICK: its LINE, the place of its slot's digit, and its kind.
 _FIRST_PICK = 960
 _SHAPES = np.repeat(np.arange(5), [4, 4, 2, 4, 1])

@@ -48,7 +48,7 @@ MATCH_SHARE, MATCH_SECONDS = 0.08, 120
 
 
 def train(
-    rules: RulesLike = "standard",
+    rules: RulesLike | None = None,
     minutes: float = MINUTES,
     *,
     out: str | os.PathLike[str],

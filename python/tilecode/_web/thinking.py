@@ -1,7 +1,6 @@
 """Runs the machine and the host's bot away from the event loop, within the limits."""
 
 import asyncio
-import os
 import secrets
 import threading
 from collections.abc import Callable

@@ -9,9 +9,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tilecode._batch.batch import STRIDE, Batch
-from tilecode._core import TilecodeError
+from tilecode._batch.batch import STRIDE, Batch, seeded_actions
+from tilecode._core import PICKS, TilecodeError
 from tilecode._game.pieces import Player
+from tilecode._players.openings import RANDOM, Openings
 
 _Slots = NDArray[np.intp]  # In ascending order.
 
@@ -27,6 +28,7 @@ class Duels:
     """Each slot has a generator of its own, SplitMix64. These are their states."""
     opponent: Callable[[Batch, NDArray[np.uint64]], Any]
     """Takes the games in which it is to move, and a seed for each."""
+    openings: Openings
 
     def __post_init__(self) -> None:
         self.batch = self.batch.take(np.arange(len(self.batch)))
@@ -40,6 +42,7 @@ class Duels:
             self.batch.reset(slots)
             drawn = self._draw(slots) % 2
             self.seats[slots] = drawn if seat is None else seat
+            self._open(slots)
             self.reply(slots)
 
     def play(self, slots: _Slots, actions: NDArray[np.int64]) -> None:
@@ -70,6 +73,15 @@ class Duels:
         if (over_as_a := is_over & (self.seats == Player.A)).any():
             observations[over_as_a] = self.batch.take(over_as_a).observations(player=Player.A)
         return observations
+
+    def _open(self, slots: _Slots) -> None:
+        if self.openings == RANDOM:  # All at once, which is far quicker than dealing each.
+            for _ in range(PICKS):
+                games = self._games_in(slots)
+                self._step(slots, games, seeded_actions(games, self._draw(slots)))
+        elif self.openings.count:
+            for slot, number in zip(slots.tolist(), self._draw(slots).tolist(), strict=True):
+                self.batch[slot] = self.openings.deal(self.batch.rules, 0, number).position
 
     def _games_in(self, slots: _Slots) -> Batch:
         return self.batch if len(slots) == len(self.batch) else self.batch.take(slots)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -17,8 +16,6 @@ from tilecode._players.entrant import Entrant
 
 OpponentLike: TypeAlias = str | Chooser | BatchChooser
 BatchOpponentLike: TypeAlias = str | BatchChooser
-
-_GAMES_FOR_A_THREAD = 32  # The machine moves in fewer games sooner than a thread starts.
 
 
 class Opponent:
@@ -119,17 +116,5 @@ def choose_in_all(
     if type(opponent) is not Machine:
         answer = opponent.choose_batch(games.take(np.arange(len(games)), seed=int(seeds[0])))
         return getattr(answer, "actions", answer)
-    machine, positions = opponent, list(games)
-    shares = max(1, min(threads, len(games) // _GAMES_FOR_A_THREAD))
-    actions = np.empty(len(games), np.int64)
-
-    def choose_share(first: int) -> None:
-        own_seeds = (seeds[first::shares] ^ np.uint64(machine.seed)).tolist()
-        actions[first::shares] = choose_each(machine, positions[first::shares], own_seeds)
-
-    if shares == 1:
-        choose_share(0)
-    else:
-        with ThreadPoolExecutor(shares) as pool:
-            list(pool.map(choose_share, range(shares)))
-    return actions
+    own_seeds = (seeds ^ np.uint64(opponent.seed)).tolist()
+    return np.array(choose_each(varied(opponent, threads=threads), list(games), own_seeds))

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from tilecode import Batch, Game, IllegalMoveError, Player, Position, Rules, TilecodeError
+from tilecode._players.openings import Openings
 from tilecode.envs._image import draw
 
 if TYPE_CHECKING:
@@ -31,6 +32,11 @@ def to_render_mode(mode: str | None) -> str | None:
     if mode is not None and mode not in RENDER_MODES:
         raise TilecodeError(f"render_mode must be {', '.join(RENDER_MODES)} or None, not {mode!r}")
     return mode
+
+
+def begin(openings: Openings, rules: Rules, number: int) -> Game:
+    """An episode's game after its opening, which the random number chooses."""
+    return openings.deal(rules, 0, number).game()
 
 
 def render(position: Position, mode: str | None) -> str | NDArray[np.uint8] | None:

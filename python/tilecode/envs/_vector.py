@@ -20,6 +20,7 @@ from tilecode._game.move import Move
 from tilecode._game.pieces import Player
 from tilecode._game.rules import RulesLike
 from tilecode._legacy.envs import vector_env_state
+from tilecode._players.openings import Openings, OpeningsLike, to_openings
 from tilecode.envs import _shared
 from tilecode.envs._duels import Duels
 from tilecode.envs._opponents import BatchOpponentLike, choose_in_all, to_batch_opponent
@@ -56,7 +57,8 @@ class TilecodeBatchEnv(gymnasium.vector.VectorEnv):
         num_envs: int = 1,
         opponent: BatchOpponentLike = "random",
         *,
-        rules: RulesLike = "standard",
+        rules: RulesLike | None = None,
+        openings: OpeningsLike = "own",
         seat: Player | str | None = None,
         strict: bool = False,
         render_mode: str | None = None,
@@ -65,6 +67,7 @@ class TilecodeBatchEnv(gymnasium.vector.VectorEnv):
         threads: int = 1,
         max_episode_steps: int | None = None,
     ) -> None:
+        self._openings, rules = to_openings(openings, rules)
         self.batch = Batch(num_envs, rules, threads=threads)
         """The games as they stand. Each step and reset replaces it with a new Batch."""
         self.num_envs = len(self.batch)
@@ -172,8 +175,12 @@ class TilecodeBatchEnv(gymnasium.vector.VectorEnv):
             f"{name!r} cannot be set on the games of a batch; give options when you make it"
         )
 
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_openings": self._openings.saved()}
+
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(vector_env_state(state))
+        state = vector_env_state(state)
+        vars(self).update(state, _openings=Openings.restored(state["_openings"]))
 
     def _seeded(self, seed: object, chosen: _Array) -> NDArray[np.uint64]:
         """The slots' generators, after a reset of the chosen ones with this seed."""
@@ -193,7 +200,7 @@ class TilecodeBatchEnv(gymnasium.vector.VectorEnv):
 
     def _copy(self, streams: NDArray[np.uint64]) -> Duels:
         opponent = partial(choose_in_all, self._opponent, threads=self._threads)
-        return Duels(self.batch, self.seats, streams, opponent)
+        return Duels(self.batch, self.seats, streams, opponent, self._openings)
 
     def _keep(self, duels: Duels, is_over: _Array, steps: _Array) -> None:
         self.batch, self.seats, self._streams = duels.batch, duels.seats, duels.streams

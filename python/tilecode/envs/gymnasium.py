@@ -11,6 +11,7 @@ from tilecode import Batch, Game, IllegalMoveError, Move, Player, Position, Rule
 from tilecode._checks import instance
 from tilecode._extras import require
 from tilecode._legacy.envs import env_state
+from tilecode._players.openings import Openings, OpeningsLike, to_openings
 from tilecode.envs import _shared
 from tilecode.envs._opponents import Opponent, OpponentLike
 
@@ -49,12 +50,14 @@ class TilecodeEnv(gymnasium.Env[_Observation, SupportsIndex]):
         self,
         opponent: OpponentLike = "random",
         *,
-        rules: Rules | str = "standard",
+        rules: Rules | str | None = None,
+        openings: OpeningsLike = "own",
         seat: Player | str | None = None,
         strict: bool = False,
         render_mode: str | None = None,
         reward: str = "result",
     ) -> None:
+        self._openings, rules = to_openings(openings, rules)
         self.game = Game(Position(rules))
         """The episode so far, to read or to save as a record."""
         self.seat = Player.A
@@ -76,10 +79,10 @@ class TilecodeEnv(gymnasium.Env[_Observation, SupportsIndex]):
         super().reset(seed=seed)
         drawn_seat, opponent_seed = self.np_random.integers([2, 2**63]).tolist()
         self.seat = Player(drawn_seat) if self._fixed_seat is None else self._fixed_seat
-        self.game = Game(self.game.start)
+        self.game = _shared.begin(self._openings, self.game.start.rules, opponent_seed)
         self._opponent.start(opponent_seed)
         try:
-            self._play([], self.game.start)
+            self._play([], self.game.position)
         except BaseException:
             self._opponent.dismiss()  # Otherwise `step` would play for the opponent.
             raise
@@ -116,11 +119,15 @@ class TilecodeEnv(gymnasium.Env[_Observation, SupportsIndex]):
         self._opponent.close()
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_opponent": self._opponent.saved()}
+        return vars(self) | {
+            "_opponent": self._opponent.saved(),
+            "_openings": self._openings.saved(),
+        }
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         state = env_state(state)
         vars(self).update(state, _opponent=Opponent.restored(*state["_opponent"]))
+        self._openings = Openings.restored(state["_openings"])
 
     def _play(self, moves: list[Move], reached: Position) -> None:
         """Play the moves and the opponent's replies. If the opponent fails, play none."""

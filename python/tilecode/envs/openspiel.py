@@ -17,6 +17,7 @@ import numpy as np
 
 from tilecode import Batch, Move, Player, Position, Rules, TilecodeError
 from tilecode._extras import require
+from tilecode._game.rules import DEFAULT
 from tilecode.envs import _shared
 
 require("openspiel", "pyspiel")
@@ -25,6 +26,8 @@ import pyspiel  # noqa: E402
 from open_spiel.python.observation import IIGObserverForPublicInfoGame  # noqa: E402
 
 __all__ = ["TilecodeGame", "TilecodeState"]
+
+_LEFT_OUT = -1  # OpenSpiel fills in every parameter that a user does not give.
 
 
 def _game_type(name: str, reward: str = "result") -> Any:
@@ -43,13 +46,14 @@ def _game_type(name: str, reward: str = "result") -> Any:
         provides_information_state_tensor=False,
         provides_observation_string=True,
         provides_observation_tensor=True,
-        parameter_specification=asdict(Rules()) | {"reward": "result"},
+        parameter_specification=dict.fromkeys(asdict(Rules()), _LEFT_OUT) | {"reward": "result"},
     )
 
 
 def _settings(params: dict[str, Any]) -> tuple[Rules, str]:
-    rules = Rules(**{name: value for name, value in params.items() if name != "reward"})
-    return rules, _shared.to_reward(params.get("reward", "result"))
+    """With no settings the rules are the default. As in `Rules`, any left out are standard's."""
+    given = {key: value for key, value in params.items() if key != "reward" and value != _LEFT_OUT}
+    return Rules(**given) if given else DEFAULT, _shared.to_reward(params.get("reward", "result"))
 
 
 class TilecodeGame(pyspiel.Game):  # type: ignore[misc]

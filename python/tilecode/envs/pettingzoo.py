@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import random
 from typing import TYPE_CHECKING, Any, SupportsIndex
 
 import numpy as np
@@ -9,6 +10,8 @@ import numpy as np
 from tilecode import Batch, Game, IllegalMoveError, Move, Player, Position, Rules
 from tilecode._checks import instance
 from tilecode._extras import require
+from tilecode._legacy.envs import table_env_state
+from tilecode._players.openings import Openings, OpeningsLike, to_openings
 from tilecode.envs import _shared
 
 require("pettingzoo", "pettingzoo")
@@ -26,15 +29,16 @@ _PLAYERS = {"player_0": Player.A, "player_1": Player.B}
 
 
 def env(
-    rules: Rules | str = "standard",
+    rules: Rules | str | None = None,
     *,
+    openings: OpeningsLike = "own",
     strict: bool = False,
     render_mode: str | None = None,
     reward: str = "result",
 ) -> AECEnv:
     """`raw_env`, wrapped so that using it before `reset` is a clear error."""
     return OrderEnforcingWrapper(
-        raw_env(rules, strict=strict, render_mode=render_mode, reward=reward)
+        raw_env(rules, openings=openings, strict=strict, render_mode=render_mode, reward=reward)
     )
 
 
@@ -43,8 +47,8 @@ class raw_env(AECEnv):  # type: ignore[misc]  # noqa: N801 (PettingZoo's own nam
 
     An observation is a dict of "observation", as `Batch` gives it from that agent's side, and
     "action_mask". The last move pays 1 and -1, or 0 for a draw. With `reward="lead"`, each move
-    instead pays the change in each agent's lead in points. The game has no chance, so `reset`
-    ignores its seed.
+    instead pays the change in each agent's lead in points. The seed of `reset` chooses only among
+    the `openings`.
 
     As in PettingZoo's own board games, an illegal action forfeits, with a warning. That agent's
     `info["illegal_action"]` names the rule. With `strict` it raises instead.
@@ -56,17 +60,19 @@ class raw_env(AECEnv):  # type: ignore[misc]  # noqa: N801 (PettingZoo's own nam
         "render_fps": _shared.RENDER_FPS,
         "is_parallelizable": False,
     }
-    _reward = "result"  # For a pickle that has none.
 
     def __init__(
         self,
-        rules: Rules | str = "standard",
+        rules: Rules | str | None = None,
         *,
+        openings: OpeningsLike = "own",
         strict: bool = False,
         render_mode: str | None = None,
         reward: str = "result",
     ) -> None:
         super().__init__()
+        self._openings, rules = to_openings(openings, rules)
+        self._dice = random.Random()
         self.game = Game(Position(rules))
         """The episode so far, to read or to save as a record."""
         self.render_mode = _shared.to_render_mode(render_mode)
@@ -90,7 +96,9 @@ class raw_env(AECEnv):  # type: ignore[misc]  # noqa: N801 (PettingZoo's own nam
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
-        self.game = Game(self.game.start)
+        if seed is not None:
+            self._dice.seed(int(seed))
+        self.game = _shared.begin(self._openings, self.game.start.rules, self._dice.getrandbits(63))
         self.agents = list(_PLAYERS)
         self.rewards = dict.fromkeys(_PLAYERS, 0.0)
         self._cumulative_rewards = dict.fromkeys(_PLAYERS, 0.0)
@@ -138,6 +146,13 @@ class raw_env(AECEnv):  # type: ignore[misc]  # noqa: N801 (PettingZoo's own nam
 
     def close(self) -> None:
         """There is nothing to release."""
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_openings": self._openings.saved()}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        state = table_env_state(state)
+        self.__dict__.update(state, _openings=Openings.restored(state["_openings"]))
 
     def _follow_game(self) -> None:
         mover = self.game.position.mover

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
     from tilecode import Batch, Player
     from tilecode._game.rules import RulesLike
+    from tilecode._players.openings import OpeningsLike
     from tilecode.envs._opponents import BatchOpponentLike
 
     _Indices = int | Iterable[int] | None
@@ -41,7 +42,8 @@ class TilecodeVecEnv(VecEnv):  # type: ignore[misc]
         num_envs: int = 1,
         opponent: BatchOpponentLike = "random",
         *,
-        rules: RulesLike = "standard",
+        rules: RulesLike | None = None,
+        openings: OpeningsLike = "own",
         seat: Player | str | None = None,
         strict: bool = False,
         render_mode: str | None = None,
@@ -53,6 +55,7 @@ class TilecodeVecEnv(VecEnv):  # type: ignore[misc]
             num_envs,
             opponent,
             rules=rules,
+            openings=openings,
             seat=seat,
             strict=strict,
             render_mode=render_mode,

@@ -13,8 +13,9 @@ from typing import NamedTuple, TypeVar
 from tilecode._game.move import Move
 from tilecode._game.position import Position
 from tilecode._machine.machine import Machine
+from tilecode._machine.one_step import ONE_STEP_NODES
 from tilecode._machine.outcomes import Variation
-from tilecode._machine.search import ONE_STEP_NODES, SOLVING_NODES, Cancel
+from tilecode._machine.search import SOLVING_NODES, Cancel
 
 T = TypeVar("T")
 

@@ -9,6 +9,7 @@ from html import escape
 from typing import TYPE_CHECKING, Any
 
 from tilecode._arena import plots
+from tilecode._arena.matches.anchor import Anchor, Rating, ratings
 from tilecode._arena.matches.schedule import RoundRobin
 from tilecode._arena.matches.scores import Hypothesis, Scoreboard, Standing
 from tilecode._arena.ratings import Estimate, Sprt
@@ -18,6 +19,7 @@ from tilecode._game.pieces import PLAYERS, Player
 from tilecode._game.rules import Rules
 from tilecode._legacy.results import match_state
 from tilecode._players.fixture import Forfeit, Played
+from tilecode._players.openings import OWN, Openings
 from tilecode._text import html_table, printable, text_table
 
 if TYPE_CHECKING:
@@ -34,6 +36,8 @@ class Match:
     """The players, in the order given."""
     rules: Rules
     seed: int
+    openings: str
+    """`own`, `random`, or the count and a digest of a file's."""
     own_picks: bool
     games: int
     """How many were played."""
@@ -49,6 +53,9 @@ class Match:
     """The first of each two players against the second."""
     seats: dict[Player, Standing]
     """Each seat, whoever sat in it."""
+    anchor: Anchor | None
+    ratings: dict[str, Rating]
+    """On the anchor's scale, for the players whom their results link to it."""
     llr: float
     """The SPRT's log-likelihood ratio."""
     verdict: Hypothesis | None
@@ -63,7 +70,7 @@ class Match:
         """The games, in order of number."""
         for played in self._board.games:
             fixture = self._board.schedule.fixture(played.number)
-            game = fixture.begin(played.moves[len(fixture.opening) :])
+            game = fixture.begin(played.moves[len(fixture.opening.actions) :])
             if played.forfeit:
                 played.forfeit.end(game)
             yield game
@@ -75,6 +82,7 @@ class Match:
         return {
             "seed": self.seed,
             "rules": self.rules.text(),
+            "openings": self.openings,
             "own_picks": self.own_picks,
             "games": self.games,
             "pairs": self.pairs,
@@ -96,6 +104,8 @@ class Match:
                 for game in board.games
                 if game.forfeit
             ],
+            "anchor": self.anchor and self.anchor[0],
+            "ratings": {name: rating._asdict() for name, rating in self.ratings.items()},
             "sprt": sprt and asdict(sprt) | {"bounds": list(sprt.bounds)} | verdict,
             "interrupted": self.interrupted,
         }
@@ -125,7 +135,9 @@ class Match:
     def __getstate__(self) -> dict[str, Any]:
         board, schedule = self._board, self._board.schedule
         return {
-            "schedule": tuple(vars(schedule).values()),
+            "schedule": (schedule.players, schedule.seed, schedule.rules, schedule.digests),
+            "openings": schedule.openings.saved(),
+            "anchor": self.anchor,
             "sprt": board.sprt and astuple(board.sprt),
             "games": [(*game[:3], game.forfeit and tuple(game.forfeit)) for game in board.games],
             "seconds": self.seconds,
@@ -134,18 +146,25 @@ class Match:
 
     def __setstate__(self, state: Any) -> None:
         state = match_state(state)
-        board = Scoreboard(RoundRobin(*state["schedule"]), state["sprt"] and Sprt(*state["sprt"]))
+        players, seed, rules, digests = state["schedule"]
+        schedule = RoundRobin(players, seed, rules, Openings.restored(state["openings"]), digests)
+        board = Scoreboard(schedule, state["sprt"] and Sprt(*state["sprt"]))
         for number, actions, winner, forfeit in state["games"]:
             board.add(Played(number, actions, winner, forfeit and Forfeit(*forfeit)))
-        self._take(board, state["seconds"], state["interrupted"])
+        self._take(board, state["anchor"], state["seconds"], state["interrupted"])
 
-    def _take(self, board: Scoreboard, seconds: float, interrupted: bool) -> None:
+    def _take(
+        self, board: Scoreboard, anchor: Anchor | None, seconds: float, interrupted: bool
+    ) -> None:
         schedule, self._board = board.schedule, board
         self.names, self.rules, self.seed = schedule.names, schedule.rules, schedule.seed
-        self.own_picks, self.seconds, self.interrupted = schedule.own_picks, seconds, interrupted
+        self.openings, self.own_picks = schedule.openings.name, schedule.openings == OWN
+        self.anchor, self.seconds, self.interrupted = anchor, seconds, interrupted
         self.games, self.repeats = len(board.games), board.repeats
         self.pairs = len(board.pairs) - board.repeats
         self.players, self.pairings, self.seats = board.standings()
+        leads = {two: row.overall for two, row in self.pairings.items()}
+        self.ratings = ratings(anchor, leads) if anchor else {}
         self.llr, self.verdict = board.llr, board.verdict
 
     def _ranked(self) -> list[tuple[str, Standing]]:
@@ -166,13 +185,16 @@ class Match:
                     "pairing", [(" v ".join(two), row) for two, row in self.pairings.items()]
                 )
             yield _table("seat", [(seat.name, row) for seat, row in self.seats.items()])
+        if self.pairs and self.anchor:
+            rows = [[printable(n), _rating_text(self.ratings.get(n))] for n, _ in self._ranked()]
+            yield [["player", f"Elo, with {printable(self.anchor[0])} fixed"], *rows]
 
     def _remarks(self) -> Iterator[str]:
         if self.repeats:
             yield (
                 f"{counted(self.repeats, 'pair')} repeated an earlier pair move for move. Repeats "
                 "count in the scores, but the intervals are those of the distinct pairs alone. "
-                "Without --own-picks, each pair is dealt a new CODE."
+                "With --openings random, each pair is dealt a new CODE."
             )
         if (sprt := self._board.sprt) and self.pairs:
             lead = f"the lead of {printable(self.names[0])} is nearer"
@@ -186,9 +208,9 @@ class Match:
             yield f"SPRT: {llr_text(sprt, self.llr)}, {verdicts[self.verdict]}."
 
 
-def result_of(board: Scoreboard, seconds: float, interrupted: bool) -> Match:
+def result_of(board: Scoreboard, anchor: Anchor | None, seconds: float, interrupted: bool) -> Match:
     result = Match()
-    result._take(board, seconds, interrupted)
+    result._take(board, anchor, seconds, interrupted)
     return result
 
 
@@ -217,6 +239,10 @@ def _table(title: str, standings: list[tuple[str, Standing]]) -> _Table:
 
 def _elo_text(elo: float) -> str:
     return f"{round(elo):+}" if math.isfinite(elo) else f"{elo:+}"
+
+
+def _rating_text(rating: Rating | None) -> str:
+    return "{:.0f} [{:.0f}, {:.0f}]".format(*rating) if rating else "out of reach"
 
 
 def _standing_dict(row: Standing) -> dict[str, Any]:

@@ -13,8 +13,10 @@ from tilecode._arena.recognise import Recogniser
 from tilecode._core import TilecodeError
 from tilecode._formats.output import RecordFile, joined
 from tilecode._game.game import Game
+from tilecode._game.rules import other_rules
 from tilecode._players.fixture import Forfeit, Played
 from tilecode._players.identity import Identity
+from tilecode._players.openings import OWN, RANDOM
 from tilecode._runs.store import Store
 
 
@@ -90,13 +92,10 @@ class MatchFile(RecordFile):
 
     def _played(self, passage: Passage, is_last: bool) -> Played | None:
         """None for a last game that was cut short, as a kill or a power cut leaves it."""
-        game, schedule = passage.game, self._schedule
+        game = passage.game
         if isinstance(game, Game) and _is_whole(game, is_last):
             number, actions = _number(game.tags), tuple(move.action for move in game.moves)
-            was_dealt = actions[: _core.PICKS] == schedule.dealt(number)
-            if was_dealt == schedule.own_picks:
-                found = "a dealt CODE, not --own-picks" if was_dealt else "a CODE that is not dealt"
-                raise self._store.refusal(f"game {number} has {found}")
+            self._check_opening(game, number, actions)
             forfeit = None
             if game.termination and game.winner is not None:
                 forfeit = Forfeit(game.winner.opponent, game.tags.get("Reason", game.termination))
@@ -109,17 +108,27 @@ class MatchFile(RecordFile):
         self._notes = "".join(f"{line}\n" for line in passage.notes()).lstrip("\n")
         return None
 
+    def _check_opening(self, game: Game, number: int, actions: tuple[int, ...]) -> None:
+        """Only a file's openings have a tag. The picks tell a random CODE from the players' own."""
+        schedule = self._schedule
+        code = RANDOM.deal(schedule.rules, schedule.seed, schedule.place(number)[0]).actions
+        untagged = RANDOM if actions[: _core.PICKS] == code else OWN
+        self._store.require_same(
+            {"--openings": game.tags.get("Openings", untagged.name)},
+            {"--openings": schedule.openings.name},
+            f"game {number} has ",
+        )
+
     def _check_tags(self, tags: dict[str, str], rules: str, is_past_its_tags: bool) -> None:
         schedule = self._schedule
         if (number := _number(tags)) < 0:
             if is_past_its_tags:
                 raise self._other("a game with no number")
             return
-        self._store.require_same(
-            {"Seed": tags.get("Seed"), "the rules": f'"{rules}"'},
-            {"Seed": str(schedule.seed), "the rules": f'"{schedule.rules.text()}"'},
-            f"game {number} has ",
-        )
+        where = f"game {number} has "
+        self._store.require_same({"Seed": tags.get("Seed")}, {"Seed": str(schedule.seed)}, where)
+        if cause := other_rules(rules, schedule.rules):
+            raise self._store.refusal(where + cause)
         for seat, tag, place in zip("AB", DIGEST_TAGS, schedule.seated(number), strict=True):
             name, shown = schedule.players[place], tags.get(seat, "nobody")
             stored = Identity(name if shown == schedule.names[place] else shown, tags.get(tag, ""))

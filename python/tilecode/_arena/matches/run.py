@@ -12,6 +12,7 @@ from operator import attrgetter
 from tilecode._arena import BATCH_SIZE, MATCH_GAMES, SPRT_GAMES
 from tilecode._arena.arena import Arena
 from tilecode._arena.backlog import missing
+from tilecode._arena.matches.anchor import to_anchor
 from tilecode._arena.matches.result import Match, llr_text, result_of
 from tilecode._arena.matches.resume import MatchFile
 from tilecode._arena.matches.schedule import RoundRobin
@@ -22,10 +23,11 @@ from tilecode._checks import MAX_SEED, instance, whole_number
 from tilecode._core import TilecodeError
 from tilecode._formats.output import STANDARD_OUTPUT, Records
 from tilecode._game.bulk import MAX_GAMES
-from tilecode._game.rules import RulesLike, to_rules
+from tilecode._game.rules import RulesLike
 from tilecode._players import DEFAULT_TIMEOUT
 from tilecode._players.entrant import PlayerLike, enter
 from tilecode._players.fixture import Outcome, Played
+from tilecode._players.openings import OWN, OpeningsLike, require_kept, to_openings
 from tilecode._runs.run import Run
 from tilecode._runs.store import Store
 
@@ -36,10 +38,12 @@ def match(
     players: Iterable[PlayerLike],
     games: int | None = None,
     *,
-    rules: RulesLike = "standard",
+    rules: RulesLike | None = None,
+    openings: OpeningsLike | None = None,
     seed: int = 0,
     own_picks: bool = False,
     sprt: str | Sequence[float] | None = None,
+    anchor: str | tuple[str | int, float] | None = None,
     out: str | os.PathLike[str] | None = None,
     resume: bool = False,
     overwrite: bool = False,
@@ -51,7 +55,9 @@ def match(
 ) -> Match:
     """Play `games` games between each two players, in whole pairs, as `tilecode match` does.
 
-    Players are as in `selfplay`. `sprt` is (ELO0, ELO1) or (ELO0, ELO1, ALPHA, BETA). Ctrl-C or
+    Players are as in `selfplay`. `sprt` is (ELO0, ELO1) or (ELO0, ELO1, ALPHA, BETA). `openings` are
+    "random" unless they are named, and `own_picks` means "own". `anchor` fixes one player's Elo, as
+    "level:3=1500", or as a pair of its name or place and the Elo. Ctrl-C or
     SIGTERM keeps every finished game and raises Interrupted, whose `result` is the Match so far.
     """
     if isinstance(players, str) or not isinstance(players, Iterable):
@@ -68,13 +74,19 @@ def match(
         raise TilecodeError("--resume goes on with a file, and --force replaces it; choose one")
     if games is None:
         games = SPRT_GAMES if test else MATCH_GAMES
+    usual = "own" if instance("own_picks", own_picks, bool) else "random"
+    dealt, rules = to_openings(usual if openings is None else openings, rules)
+    if own_picks and dealt != OWN:
+        raise TilecodeError("--own-picks means --openings own; choose one")
+    require_kept(dealt, out)
     entrants = enter(given)
     schedule = RoundRobin(
         tuple(entrant.name for entrant in entrants),
         whole_number("seed", seed, 0, MAX_SEED),
-        to_rules(rules),
-        instance("own_picks", own_picks, bool),
+        rules,
+        dealt,
     )
+    fixed = None if anchor is None else to_anchor(anchor, schedule.names)
     length = schedule.length(whole_number("games", games, 1, MAX_GAMES))
     referee = Referee(entrants, timeout, batch_size)
     with Run(length, workers, cluster, progress) as run:
@@ -91,7 +103,7 @@ def match(
             schedule = replace(schedule, digests=tuple(digests))
         board = Scoreboard(schedule, test)
         _play(arena, board, [game for game in held if game.number < length], length, records)
-    result = result_of(board, run.seconds, run.stop())
+    result = result_of(board, fixed, run.seconds, run.stop())
     run.stop.check(result)
     return result
 

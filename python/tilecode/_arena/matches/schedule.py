@@ -1,28 +1,28 @@
-"""Which players meet in each game of a match, and the CODE that they are dealt."""
+"""Which players meet in each game of a match, and the opening that they are dealt."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import combinations
 
-from tilecode._game.position import Position
 from tilecode._game.rules import Rules
-from tilecode._players.choosers import RandomChooser, derive_seed
 from tilecode._players.fixture import Fixture, game_tags
+from tilecode._players.openings import Openings
 
 DIGEST_TAGS = ("ADigest", "BDigest")
 
 
 @dataclass(frozen=True)
 class RoundRobin:
-    """Games 2p and 2p + 1 are pair p. In each round, every pairing plays one pair on one CODE."""
+    """Games 2p and 2p + 1 are pair p. In each round, every pairing plays one pair on one opening."""
 
     players: tuple[str, ...]
     """As `Entrant` names them."""
     seed: int
     rules: Rules
-    own_picks: bool
+    openings: Openings
     digests: tuple[str, ...] = ()
     """Of the players, if the games are to be stored."""
 
@@ -43,9 +43,8 @@ class RoundRobin:
         """A game's round, and the index of its pairing."""
         return divmod(number // 2, len(self.pairings))
 
-    def dealt(self, number: int) -> tuple[int, ...]:
-        """The picks of a game's round, which are not used if the players make their own."""
-        return _opening(self.rules, self.seed, self.place(number)[0])
+    def only(self, numbers: Iterable[int]) -> RoundRobin:
+        return replace(self, openings=self.openings.only(self.place(k)[0] for k in numbers))
 
     def seated(self, number: int) -> tuple[int, ...]:
         """The places of a game's players, A's first."""
@@ -57,9 +56,10 @@ class RoundRobin:
         for tag, place in zip(DIGEST_TAGS, (a, b), strict=True):
             if self.digests and self.digests[place]:
                 tags[tag] = self.digests[place]
-        opening = () if self.own_picks else self.dealt(number)
-        players = (self.players[a], self.players[b])
-        return Fixture(number, self.seed, self.rules, players, tags, opening)
+        if self.openings.count:
+            tags["Openings"] = self.openings.name
+        opening = self.openings.deal(self.rules, self.seed, self.place(number)[0])
+        return Fixture(number, self.seed, (self.players[a], self.players[b]), tags, opening)
 
 
 @lru_cache(maxsize=4)
@@ -73,13 +73,3 @@ def _numbered(players: tuple[str, ...]) -> tuple[str, ...]:
 @lru_cache(maxsize=4)
 def _pairings(players: int) -> list[tuple[int, int]]:
     return list(combinations(range(players), 2))
-
-
-@lru_cache(maxsize=256)
-def _opening(rules: Rules, seed: int, round_number: int) -> tuple[int, ...]:
-    chooser = RandomChooser(derive_seed(seed, round_number, "opening"))
-    position, picks = Position(rules), []
-    while position.is_writing:
-        picks.append(chooser.choose(position).action)
-        position = position.play(picks[-1])
-    return tuple(picks)

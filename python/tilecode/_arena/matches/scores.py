@@ -11,6 +11,7 @@ from tilecode._arena.matches.schedule import RoundRobin
 from tilecode._arena.ratings import Estimate, Sprt, clustered_estimate
 from tilecode._game.pieces import PLAYERS, Player
 from tilecode._players.fixture import Played
+from tilecode._players.openings import OWN
 
 TOLERATED_REPEATS = 0.05
 """While a greater share of the pairs repeat earlier ones, an SPRT gives no verdict."""
@@ -58,9 +59,9 @@ def _standing(pairs: Sequence[_Pair], swaps_seats: bool = True) -> Standing:
     by_seat = {}
     for seat in PLAYERS if swaps_seats else ():
         there = [(pair, game) for pair, game, held in games if held is seat]
-        distinct = len({(pair.pairing, game.actions) for pair, game in there})
+        distinct = len({(pair.pairing, game.start, game.actions) for pair, game in there})
         by_seat[seat] = clustered_estimate([(p.code, g.score(seat)) for p, g in there], distinct)
-    distinct = len({(p.pairing, *(game.actions for game, _ in p.games)) for p in pairs})
+    distinct = len({(p.pairing, *((g.start, g.actions) for g, _ in p.games)) for p in pairs})
     overall = clustered_estimate([(pair.code, pair.score) for pair in pairs], distinct)
     return Standing(scores[1.0], scores[0.5], scores[0.0], forfeits, overall, by_seat)
 
@@ -77,7 +78,7 @@ class Scoreboard:
         self.pairs: list[tuple[Played, Played]] = []
         self.llr = 0.0
         self.verdict: Hypothesis | None = None
-        self._distinct: set[tuple[int, bytes, bytes]] = set()
+        self._distinct: set[tuple[object, ...]] = set()
         self._pair_scores: Counter[float] = Counter()
 
     @property
@@ -95,11 +96,14 @@ class Scoreboard:
         return bool(self.sprt and (self.verdict or gives_up))
 
     def add(self, game: Played) -> None:
+        if self.schedule.openings.count:
+            game = game._replace(start=self.schedule.fixture(game.number).opening.start)
         self.games.append(game)
         if len(self.games) < 2 or (first := self.games[-2]).number // 2 != game.number // 2:
             return
         self.pairs.append((first, game))
-        self._distinct.add((self.schedule.place(game.number)[1], first.actions, game.actions))
+        pairing = self.schedule.place(game.number)[1]
+        self._distinct.add((pairing, game.start, first.actions, game.actions))
         # A pair beyond a gap is left out of the test, which an unbroken match takes in order.
         if self.sprt and len(self.games) == game.number + 1:
             self._pair_scores[(first.score(Player.A) + game.score(Player.B)) / 2] += 1
@@ -116,7 +120,7 @@ class Scoreboard:
         seats: dict[Player, list[_Pair]] = defaultdict(list)
         for one, two in self.pairs:
             round_number, pairing = schedule.place(one.number)
-            code = one.number if schedule.own_picks else round_number
+            code = one.number if schedule.openings == OWN else schedule.openings.place(round_number)
             a, b = (names[index] for index in schedule.pairings[pairing])
             for seat, name in zip(PLAYERS, (a, b), strict=True):
                 players[name].append(_Pair(code, pairing, ((one, seat), (two, seat.opponent))))

@@ -81,7 +81,8 @@ class Search(ABC):
         self.cancel = threading.Event()
         self._level = request.integer("level", LOWEST_LEVEL, TOP_LEVEL)
         seed = request.integer("seed", 0, MAX_SEED)
-        self._machine = varied(defaults, level=self._level, seed=seed)
+        given = {"level": self._level, "seed": seed}
+        self._machine = varied(defaults, **{k: v for k, v in given.items() if v is not None})
         self._seconds = request.number("seconds", MAX_SECONDS)
         self._nodes = request.integer("nodes", 1, MAX_NODES)
         self._report_every = request.number("report_every", MAX_SECONDS)

@@ -117,7 +117,7 @@ class Request:
                 game = Game(Position.from_text(text))
         else:
             with blaming("rules"):
-                game = Game(Position(None if rules is None else Rules.from_text(rules)))
+                game = Game(Position(Rules() if rules is None else Rules.from_text(rules)))
         for index, value in enumerate(self._list("moves") or ()):
             with blaming("moves", f"[{index}]"):
                 game.play(_move(value))

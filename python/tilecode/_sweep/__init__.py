@@ -1,0 +1,1 @@
+"""Self-play over a grid of settings, to see which make a good game."""
