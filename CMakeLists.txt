@@ -16,6 +16,10 @@ else()
   set(for_python OFF)
 endif()
 
+if(EMSCRIPTEN)  # Its CMake support denies this, which is wrong for a side module.
+  set_property(GLOBAL PROPERTY TARGET_SUPPORTS_SHARED_LIBS ON)
+endif()
+
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_CXX_EXTENSIONS OFF)

@@ -8,7 +8,7 @@ const SCRIPTS = ["**/*.js", "**/*.mjs"];
 const PAGE = "python/tilecode/_web/static";
 
 export default [
-  { ignores: ["*/", "!python/", "!examples/", "!site/"] },
+  { ignores: ["*/", "!python/", "!examples/", "!js/", "!site/", "!tests/"] },
   { files: SCRIPTS, ...js.configs.recommended },
   { files: ["**/*.mjs"], languageOptions: { globals: globals.node } },
   {

@@ -28,7 +28,7 @@ def answer(work: str, isa: str, seed: int) -> float:
     os.environ["TILECODE_ISA"] = isa
     if work == "playouts":
         start = time.process_time()
-        done = int(tc.playouts(tc.Position(), 8000, seed).plies.sum())
+        done = int(tc.playouts(tc.Position("standard"), 8000, seed).plies.sum())
     elif work == "Batch":
         batch = tc.Batch(1024, seed=seed, auto_reset=True)
         observations, masks = batch.observations(), batch.masks()
@@ -38,7 +38,7 @@ def answer(work: str, isa: str, seed: int) -> float:
             batch.observations(out=observations)
             batch.masks(out=masks)
     else:
-        positions = [tc.Position()]
+        positions = [tc.Position("standard")]
         while positions[-1].turn < 22:
             positions.append(positions[-1].play(tc.Machine(3, seed).choose(positions[-1])))
         start, done = time.process_time(), 0

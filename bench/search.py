@@ -15,7 +15,7 @@ from tilecode._machine.machine import LEVEL_NODES
 
 
 def game_positions(seed: int) -> list[tc.Position]:
-    positions = [tc.Position()]
+    positions = [tc.Position("standard")]
     while not positions[-1].is_over:
         positions.append(positions[-1].play(tc.Machine(4, seed).choose(positions[-1])))
     return positions[:-1]

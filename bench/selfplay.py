@@ -54,7 +54,7 @@ def rate() -> None:
     native, written = [], []
     for _ in range(3):
         began = time.perf_counter()
-        tc.playouts(tc.Position(), MILLION, threads=1)
+        tc.playouts(tc.Position("standard"), MILLION, threads=1)
         native.append(time.perf_counter() - began)
         written.append(selfplay(MILLION, *RANDOM, "--workers", 1))
     pin(cores)

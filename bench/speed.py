@@ -58,7 +58,7 @@ def tilecode_loop(seed: int) -> int:
     choice = random.Random(seed).choice
     moves = 0
     for _ in range(800):
-        position = tc.Position()
+        position = tc.Position("standard")
         while not position.is_over:
             position = position.play(choice(position.legal_actions()))
         moves += position.ply
@@ -66,7 +66,7 @@ def tilecode_loop(seed: int) -> int:
 
 
 def playouts(threads: int) -> Work:
-    return lambda seed: int(tc.playouts(tc.Position(), 40_000, seed, threads).plies.sum())
+    return lambda seed: int(tc.playouts(tc.Position("standard"), 40_000, seed, threads).plies.sum())
 
 
 def mid_game(level: int | None) -> list[tc.Position]:
@@ -75,7 +75,7 @@ def mid_game(level: int | None) -> list[tc.Position]:
     for seed in range(60):
         choice = random.Random(seed).choice
         machine = tc.Machine(level, seed) if level else None
-        position = tc.Position()
+        position = tc.Position("standard")
         while position.turn <= 22:
             if position.turn >= 7:
                 positions.append(position)

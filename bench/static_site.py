@@ -71,7 +71,7 @@ def start_up(browser: Browser, url: str) -> None:
 
 
 def search(browser: Browser, url: str) -> None:
-    game = tc.Game()
+    game = tc.Game(tc.Position("standard"))
     while not game.is_over:
         game.play(tc.Machine(level=3).choose(game.position))
     positions = [position.text() for position in game.positions[24:64:5]]

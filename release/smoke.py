@@ -28,7 +28,7 @@ def holds_its_files() -> None:
 
 def plays_a_game() -> None:
     assert len(_core.ISAS) > 1, "this wheel has no vector kernels"
-    game, machine = tc.Game(), tc.Machine(level=3)
+    game, machine = tc.Game(tc.Position("standard")), tc.Machine(level=3)
     while not game.is_over:
         game.play(machine.choose(game.position))
     assert game.trace[-1].op == "END"
@@ -60,7 +60,7 @@ def runs_selfplay(folder: Path) -> None:
 
 def answers_requests() -> None:
     reply = json.loads(run("engine", text='{"id": 1, "command": "legal"}\n'))
-    assert reply["actions"] == tc.Position().legal_actions().tolist()
+    assert reply["actions"] == tc.Position("standard").legal_actions().tolist()
 
 
 if __name__ == "__main__":

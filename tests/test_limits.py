@@ -56,7 +56,7 @@ def capped(code, *args):
 
 def test_calls_are_refused_in_one_short_line():
     code = """
-p = tc.Position()
+p = tc.Position("standard")
 for call in sys.argv[1:]:
     try:
         eval(call)

@@ -59,14 +59,16 @@ def test_a_pool_works_after_use_and_beside_a_search(method):
     expected = [use_everything(1), use_everything(2)]
     cancel = threading.Event()
     with ThreadPoolExecutor(1) as thread:
-        search = thread.submit(tc.Machine().choose, tc.Position(), seconds=300, cancel=cancel)
+        search = thread.submit(
+            tc.Machine().choose, tc.Position("standard"), seconds=300, cancel=cancel
+        )
         try:
             pool = multiprocessing.get_context(method).Pool(2)
         finally:
             cancel.set()
         with pool:
             assert pool.map_async(use_everything, [1, 2]).get(120) == expected
-        assert tc.Position().is_legal(search.result())
+        assert tc.Position("standard").is_legal(search.result())
 
 
 def test_ctrl_c_stops_a_search_or_a_review_and_harms_nothing():

@@ -108,6 +108,12 @@ PYBIND11_MODULE(_core, module) {
     settings[py::str(setting.name)] = py::make_tuple(setting.least, setting.most);
   }
   module.attr("SETTINGS") = settings;
+  py::dict presets;
+  for (const auto& [name, rules] : kPresets) {
+    presets[py::str(name)] =
+        py::make_tuple(rules.size, rules.stock, rules.event, rules.patch, rules.komi);
+  }
+  module.attr("PRESETS") = presets;
   py::list faces;
   for (Face face = 0; face < kFaces; ++face) {
     faces.append(py::make_tuple(face_text(face), kBrightOf[face]));

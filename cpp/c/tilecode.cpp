@@ -3,7 +3,9 @@
 #include <array>
 #include <cstdio>
 #include <new>
+#include <span>
 #include <string>
+#include <type_traits>
 
 #include <tilecode/tilecode.h>
 #include <tilecode/tilecode.hpp>
@@ -15,12 +17,16 @@ struct tilecode_position {
   tilecode::Position value;
 };
 
+struct tilecode_weights {
+  tilecode::Opponent value;
+};
+
 namespace {
 
 using namespace tilecode;
 using namespace tilecode::detail;
 
-static_assert(TILECODE_ACTIONS == kActions);
+static_assert(TILECODE_ACTIONS == kActions && TILECODE_OBSERVATION_SIZE == sizeof(Observation));
 static_assert(TILECODE_A == int{A} && TILECODE_B == int{B} && TILECODE_NOBODY == kDraw);
 static_assert(TILECODE_SHAPES == kShapes && TILECODE_LINES == kLines && TILECODE_THEN == int{Then});
 static_assert(TILECODE_TOP_RIGHT == bit(NE) && TILECODE_BOTTOM_LEFT == bit(SW));
@@ -107,11 +113,30 @@ void write_text(const std::string& from, char* text, std::size_t size) {
   std::copy_n(from.c_str(), from.size() + 1, given(text, "text"));
 }
 
-template <class Make> tilecode_status create(tilecode_position** position, Make make) {
+void write_bytes(std::span<const std::uint8_t> from, std::uint8_t* to, std::size_t size) {
+  require_room(from.size(), size, "size");
+  std::ranges::copy(from, to);
+}
+
+template <class Made, class Make> tilecode_status create(Made** made, Make make) {
   return guarded([&] {
-    *given(position, "position") = nullptr;
-    *position = new tilecode_position{make()};
+    *given(made, std::is_same_v<Made, tilecode_weights> ? "weights" : "position") = nullptr;
+    *made = new Made{make()};
   });
+}
+
+/// Calls the C function `with` with the shipped weights before the other arguments.
+template <class... Arguments> tilecode_status with_shipped(auto with, Arguments... arguments) {
+  tilecode_status status = TILECODE_OK;
+  const tilecode_status loading = guarded([&] {
+    const tilecode_weights shipped{};
+    status = with(&shipped, arguments...);
+  });
+  return loading == TILECODE_OK ? status : loading;
+}
+
+tilecode_rules to_c(const Rules& from) {
+  return {from.size, from.stock, from.event, from.patch, from.komi};
 }
 
 }  // namespace
@@ -121,6 +146,10 @@ int32_t tilecode_abi_version() { return TILECODE_ABI_VERSION; }
 const char* tilecode_version() { return TILECODE_VERSION; }
 
 const char* tilecode_last_error() { return last_error.data(); }
+
+tilecode_status tilecode_rules_named(const char* name, tilecode_rules* rules) {
+  return guarded([&] { *given(rules, "rules") = to_c(Rules::named(given(name, "name"))); });
+}
 
 tilecode_status tilecode_position_new(const tilecode_rules* rules, tilecode_position** position) {
   return create(position, [&] { return Position(rules == nullptr ? Rules{} : rules_of(*rules)); });
@@ -153,10 +182,7 @@ tilecode_status tilecode_position_state(const tilecode_position* position, tilec
 }
 
 tilecode_status tilecode_position_rules(const tilecode_position* position, tilecode_rules* rules) {
-  return guarded([&] {
-    const Rules& from = value_of(position).rules;
-    *given(rules, "rules") = {from.size, from.stock, from.event, from.patch, from.komi};
-  });
+  return guarded([&] { *given(rules, "rules") = to_c(value_of(position).rules); });
 }
 
 tilecode_status tilecode_position_tile(const tilecode_position* position, int32_t square,
@@ -203,6 +229,16 @@ tilecode_status tilecode_legal_actions(const tilecode_position* position, int32_
   });
 }
 
+tilecode_status tilecode_legal_mask(const tilecode_position* position, uint8_t* mask, size_t size) {
+  return guarded([&] { write_bytes(legal_mask(value_of(position)), given(mask, "mask"), size); });
+}
+
+tilecode_status tilecode_observation(const tilecode_position* position, uint8_t* planes,
+                                     size_t size) {
+  return guarded(
+      [&] { write_bytes(observation(value_of(position)), given(planes, "planes"), size); });
+}
+
 tilecode_status tilecode_play(tilecode_position* position, int32_t action) {
   return guarded([&] {
     Position& value = given(position, "position")->value;
@@ -222,17 +258,58 @@ tilecode_status tilecode_play_with_events(tilecode_position* position, int32_t a
   });
 }
 
-tilecode_status tilecode_evaluate(const tilecode_position* position,
-                                  tilecode_evaluation* evaluation) {
+tilecode_status tilecode_weights_from_file(const char* path, tilecode_weights** weights) {
+  return create(weights, [&] { return Opponent::from_file(given(path, "path")); });
+}
+
+tilecode_status tilecode_weights_from_memory(const void* bytes, size_t size,
+                                             tilecode_weights** weights) {
+  return create(weights, [&] {
+    return Opponent::from_bytes({static_cast<const char*>(given(bytes, "bytes")), size});
+  });
+}
+
+void tilecode_weights_free(tilecode_weights* weights) { delete weights; }
+
+tilecode_status tilecode_evaluate_with(const tilecode_weights* weights,
+                                       const tilecode_position* position,
+                                       tilecode_evaluation* evaluation) {
   return guarded([&] {
-    const Evaluation found = tilecode::evaluate(value_of(position));
+    const Evaluation found = given(weights, "weights")->value.evaluate(value_of(position));
     *given(evaluation, "evaluation") = {found.lead, found.chance};
   });
 }
 
+tilecode_status tilecode_choose_with(const tilecode_weights* weights,
+                                     const tilecode_position* position, uint64_t seed,
+                                     int32_t* action) {
+  return guarded([&] {
+    const Opponent& machine = given(weights, "weights")->value;
+    *given(action, "action") = machine.choose(value_of(position), seed).action();
+  });
+}
+
+tilecode_status tilecode_choose_at_level_with(const tilecode_weights* weights,
+                                              const tilecode_position* position, int32_t level,
+                                              uint64_t seed, int32_t* action) {
+  return guarded([&] {
+    const Opponent& machine = given(weights, "weights")->value;
+    *given(action, "action") = machine.choose_at_level(value_of(position), level, seed).action();
+  });
+}
+
+tilecode_status tilecode_evaluate(const tilecode_position* position,
+                                  tilecode_evaluation* evaluation) {
+  return with_shipped(tilecode_evaluate_with, position, evaluation);
+}
+
 tilecode_status tilecode_choose(const tilecode_position* position, uint64_t seed, int32_t* action) {
-  return guarded(
-      [&] { *given(action, "action") = tilecode::choose(value_of(position), seed).action(); });
+  return with_shipped(tilecode_choose_with, position, seed, action);
+}
+
+tilecode_status tilecode_choose_at_level(const tilecode_position* position, int32_t level,
+                                         uint64_t seed, int32_t* action) {
+  return with_shipped(tilecode_choose_at_level_with, position, level, seed, action);
 }
 
 tilecode_status tilecode_perft(const tilecode_position* position, int32_t depth,

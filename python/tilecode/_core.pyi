@@ -17,6 +17,7 @@ ACTIONS: int
 PICKS: int
 SUB_POINTS: int
 MAX_THREADS: int
+PRESETS: dict[str, tuple[int, int, int, int, int]]
 SETTINGS: dict[str, tuple[int, int]]
 FACES: list[tuple[str, int]]
 ISAS: list[str]

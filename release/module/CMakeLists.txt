@@ -3,10 +3,6 @@
 cmake_minimum_required(VERSION 3.21...3.31)
 project(tilecode_module LANGUAGES CXX)
 
-# Emscripten's CMake support denies this, which is wrong for a side module.
-set(CMAKE_PROJECT_INCLUDE ${PROJECT_BINARY_DIR}/shared.cmake)
-file(CONFIGURE OUTPUT shared.cmake CONTENT "set_property(GLOBAL PROPERTY TARGET_SUPPORTS_SHARED_LIBS ON)")
-
 set(root ${PROJECT_SOURCE_DIR}/../..)
 add_subdirectory(${root} core EXCLUDE_FROM_ALL)
 get_directory_property(version DIRECTORY ${root} DEFINITION PROJECT_VERSION)

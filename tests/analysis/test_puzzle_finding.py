@@ -2,7 +2,6 @@
 
 from collections import Counter
 from functools import cache, reduce
-from itertools import count
 
 import pytest
 
@@ -103,12 +102,12 @@ def test_an_estimate_needs_a_wide_margin_in_the_deepest_search(chances, deeper, 
 def small_endings(left, wanted):
     """Each with its puzzle or None, until `wanted` have one."""
     found = []
-    for seed in count(0, 20):
+    while sum(puzzle is not None for _, puzzle in found) < wanted:
+        seed = 20 * len(found)
         rules = tc.Rules(size=4, stock=4, event=3 + seed // 20 % 3, patch=1, komi=0)
         position = ending(left, seed, rules, {1: 400, 2: 100, 3: 40, 4: 16}[left])
         found.append((position, next(iter(puzzles_of(position)), None)))
-        if sum(puzzle is not None for _, puzzle in found) == wanted:
-            return found
+    return found
 
 
 @pytest.mark.parametrize(("left", "wanted"), [(1, 6), (2, 6), (3, 3), (4, 1)])

@@ -66,7 +66,9 @@ def test_a_folder_of_format_2_is_read():
 
 
 def test_a_player_with_only_choose_batch_plays_single_games_too():
-    assert tc.Position().is_legal(Entrant.from_text(UNIFORM).load().choose(tc.Position()))
+    assert tc.Position("standard").is_legal(
+        Entrant.from_text(UNIFORM).load().choose(tc.Position("standard"))
+    )
 
 
 def test_a_subclass_of_machine_keeps_its_own_choose():

@@ -7,14 +7,17 @@ import pyarrow.parquet as pq
 import pytest
 
 import tilecode as tc
-from tilecode._arena import ratings, referee, selfplay, sweep
+from tilecode._arena import ratings, referee, selfplay
+from tilecode._arena.matches import anchor
 from tilecode._arena.matches import run as match
+from tilecode._formats.openings import MAX_OPENINGS
 from tilecode._game import bulk
 from tilecode._players import entrant
 from tilecode._report.census import MAX_THREADS
 from tilecode._report.report import MAX_FOLDERS
 from tilecode._runs import run
 from tilecode._shards import numbers, repeats
+from tilecode._sweep import run as sweep
 
 DOCS = Path(__file__).parents[2] / "docs"
 LIMITS = {
@@ -23,10 +26,12 @@ LIMITS = {
         run.MAX_WORKERS,
         selfplay.MAX_SHARD_SIZE,
         referee.MAX_BATCH_SIZE,
+        MAX_OPENINGS,
         sweep.MAX_CELLS,
         entrant.MAX_LENGTH,
         entrant.MAX_SECONDS,
         match.MAX_PLAYERS,
+        anchor.MAX_ELO,
         ratings.MAX_ELO,
         repeats.MAX_REMEMBERED,
         numbers.MAX_REPEATS,

@@ -116,7 +116,11 @@ def test_crowded_positions(rng, rules):
 
 
 def test_counts_beyond_any_game_saturate():
-    text = tc.Position().text().replace("points=0/3 subs=0/0", "points=65536/65534 subs=256/254")
+    text = (
+        tc.Position("standard")
+        .text()
+        .replace("points=0/3 subs=0/0", "points=65536/65534 subs=256/254")
+    )
     counts = tc.Batch.from_positions([tc.Position.from_text(text)]).observations()[0, -1]
     assert counts[:2, 5:].tolist() == [[255, 255, 255], [254, 255, 254]]
 

@@ -266,7 +266,7 @@ def test_a_bad_answer_is_named_and_leaves_the_batch_alone(spoil, error, message,
 @pytest.mark.parametrize(
     ("arguments", "error", "message"),
     [
-        ({"batch": [tc.Position()]}, TypeError, "batch must be a Batch"),
+        ({"batch": [tc.Position("standard")]}, TypeError, "batch must be a Batch"),
         ({"network": "mine"}, TypeError, "network must be a function"),
         ({"simulations": 0}, tc.TilecodeError, "simulations must be from 1"),
         ({"simulations": 2**23 + 1}, tc.TilecodeError, "at most 16777216, not 2 x 8388609"),

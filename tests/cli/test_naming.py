@@ -75,7 +75,10 @@ def test_a_number_that_two_games_share_opens_neither(tmp_path):
 
 def test_games_without_a_number_count_from_zero(tmp_path):
     (file := tmp_path / "bare.tcg").write_text('AF0@4.then [Format "1"] BQ@7.if')
-    assert run("replay", file, "--number", 1).stdout == tc.Position().play("BQ@7.if").text() + "\n"
+    assert (
+        run("replay", file, "--number", 1).stdout
+        == tc.Position("standard").play("BQ@7.if").text() + "\n"
+    )
 
 
 def test_a_picture_that_cannot_be_written_whole_leaves_the_earlier_one(tmp_path):

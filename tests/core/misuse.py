@@ -165,7 +165,7 @@ def main():
         attempt(_core.playouts, state, 20, 0, 1, 0)
     print("changing class", flush=True)
     for kind in (object, int, tc.Move, tc.Snapshot, Careless):
-        position = tc.Position()
+        position = tc.Position("standard")
         with suppress(TypeError):
             position.__class__ = kind
         attempt(repr, position)

@@ -176,7 +176,7 @@ def test_the_same_texts_are_refused(rng, rules):
 
 
 def test_a_stock_that_just_pays_for_its_picks_and_one_that_just_does_not():
-    position = tc.Position()
+    position = tc.Position("standard")
     while position.is_writing:
         for player, short in product("AB", (0, 1)):
             state = reference.read(position.text())

@@ -16,7 +16,7 @@ import cases
 import reference
 import tilecode as tc
 
-START = tc.Position()
+START = tc.Position("standard")
 TEXT = cases.load("steps")[0]["before"]
 RANGES = {"size": (4, 8), "stock": (3, 20), "event": (3, 16), "patch": (0, 9), "komi": (0, 99)}
 TAKE_A_MOVE = [tc.Move, START.play, START.is_legal, START.why_illegal]
@@ -54,7 +54,7 @@ def test_a_setting_has_exactly_its_range(name):
     [-1, 1361, 2**16 + 960, 2**32 + 960, 2**64 + 960, pytest.param(-(10**5000), id="vast")],
 )
 def test_an_action_out_of_range(action):
-    for call in (tc.Move, START.play, tc.Game().play):
+    for call in (tc.Move, START.play, tc.Game(tc.Position("standard")).play):
         with pytest.raises(tc.TilecodeError, match="1360"):
             call(action)
 
@@ -231,7 +231,7 @@ def test_no_misuse_crashes_the_interpreter():
 
 
 def test_the_native_members_behave_as_python_ones_do():
-    position = tc.Position()
+    position = tc.Position("standard")
     assert position.play(move=960) == tc.Position.play(position, 960) != position
     assert str(inspect.signature(position.play)) == "(move)"
     assert "IllegalMoveError" in tc.Position.play.__doc__

@@ -60,12 +60,12 @@ def work(position):
 
 
 def test_threads_share_a_position():
-    position = tc.Position().play("AF0@4.then")
+    position = tc.Position("standard").play("AF0@4.then")
     with ThreadPoolExecutor(8) as threads:
         assert list(threads.map(work, [position] * 16)) == [work(position)] * 16
 
 
 def test_a_spawned_process_gets_the_same_answers():
-    position = tc.Position().play("AF0@4.then")
+    position = tc.Position("standard").play("AF0@4.then")
     with get_context("spawn").Pool(1) as pool:
         assert pool.apply(work, [position]) == work(position)

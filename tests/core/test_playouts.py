@@ -15,7 +15,7 @@ from tilecode import _core
 
 TINY = tc.Rules(size=4, stock=3, event=3, patch=1, komi=0)
 STARTS = [
-    tc.Position(),
+    tc.Position("standard"),
     tc.Position(TINY),
     tc.Position(tc.Rules(size=5, stock=20, event=16, patch=9, komi=99)),
     tc.Position(tc.Rules.named("quick")).play("AL2@3.then"),
@@ -100,7 +100,7 @@ def test_every_kernel_set_plays_the_same_games(isa, monkeypatch):
 def test_an_unknown_kernel_set_is_refused(monkeypatch):
     monkeypatch.setenv("TILECODE_ISA", "mmx")
     with pytest.raises(tc.TilecodeError, match=r"TILECODE_ISA is 'mmx'.*portable"):
-        tc.playouts(tc.Position())
+        tc.playouts(tc.Position("standard"))
 
 
 @pytest.mark.parametrize(("games", "threads"), [(1, 1), (3, 8), (4099, 2), (4099, 7), (5000, 64)])
@@ -110,7 +110,10 @@ def test_a_game_depends_on_neither_the_threads_nor_the_number_of_games(games, th
 
 
 def test_seeds_give_unrelated_games():
-    runs = [results(tc.playouts(tc.Position(), 40, seed=seed)) for seed in (0, 1, 2, 2**64 - 1)]
+    runs = [
+        results(tc.playouts(tc.Position("standard"), 40, seed=seed))
+        for seed in (0, 1, 2, 2**64 - 1)
+    ]
     stretches = [tuple(run[first : first + 8]) for run in runs for first in range(32)]
     assert len(set(stretches)) == len(stretches)
 

@@ -17,7 +17,7 @@ def starts():
     rng = random.Random(1)
     crowded = [boards.crowded(rng, tc.Rules(event=event))[0] for event in [4, 6, 16, 16] * 3]
     return [
-        tc.Position(),
+        tc.Position("standard"),
         tc.Position(tc.Rules(size=4, stock=3, event=3)),
         tc.Position(tc.Rules(size=4, stock=20, event=16)),
         tc.Position(tc.Rules.named("quick")).play("AL2@3.then"),
@@ -68,7 +68,9 @@ def test_every_kernel_set_makes_the_same_moves():
 @pytest.mark.parametrize("game", [289_727, 12_931_653], ids=["drawn again", "kept"])
 def test_so_it_does_where_a_draw_falls_in_the_uneven_remainder(isa, game):
     """That is about one draw in ten million. With seed 0, it is the first pick of these games."""
-    ours, portable = (_core.random_games(tc.Position(), 0, game - 1, 8, k)[0] for k in (isa, 0))
+    ours, portable = (
+        _core.random_games(tc.Position("standard"), 0, game - 1, 8, k)[0] for k in (isa, 0)
+    )
     assert np.array_equal(ours, portable)
 
 
@@ -83,7 +85,7 @@ def test_the_counts_are_those_of_the_trace():
 
 
 def test_part_of_a_game_is_counted_and_an_illegal_move_is_refused():
-    start = tc.Position()
+    start = tc.Position("standard")
     actions = _core.random_games(start, 0, 0, 1, 0)[0][0].tolist()
     assert _core.tally(start, []).tolist() == [[0] * 5] * 2
     assert _core.tally(start, actions[:65]).tolist() == traced_counts(start, actions[:65]).tolist()
@@ -97,5 +99,5 @@ def test_part_of_a_game_is_counted_and_an_illegal_move_is_refused():
 
 
 def test_there_may_be_no_games():
-    shapes = [array.shape for array in _core.random_games(tc.Position(), 0, 0, 0, 0)]
+    shapes = [array.shape for array in _core.random_games(tc.Position("standard"), 0, 0, 0, 0)]
     assert shapes == [(0, 80), (0, 2), (0,), (0, 2, 5)]

@@ -40,7 +40,7 @@ def build(source, folder, *options):
 
 def check_examples(folder, *options):
     build(EXAMPLES, folder, *options)
-    position = tc.Position().play("AL2@3.then")
+    position = tc.Position("standard").play("AL2@3.then")
     moves, refusal, game = run(folder / "from_cpp").splitlines()
     assert moves == f"{len(position.legal_moves())} moves, {tc.perft(position, 2)} of two"
     assert refusal == position.why_illegal("pass")
@@ -51,10 +51,10 @@ def check_examples(folder, *options):
 def check_the_game(program):
     typed = "Q0@a1\nnonsense\n" + "x" * 200 + "\n al2@3.THEN\r\n" + "auto\n" * 39
     shown = run(program, "A", 1, typed=typed)
-    assert tc.Position().why_illegal("Q0@a1") in shown
+    assert tc.Position("standard").why_illegal("Q0@a1") in shown
     assert "'nonsense'" in shown
     assert shown.count("too long") == 1
-    game = tc.Game()
+    game = tc.Game(tc.Position("standard"))
     for move in re.findall(r"[AB] plays (\S+)", shown):
         game.play(move)
     assert game.is_over
@@ -100,7 +100,7 @@ def compile_c(source, include, library, program, *options):
 
 
 def conformance_lines():
-    games, digest = tc.playouts(tc.Position(), 1000, seed=1), 0
+    games, digest = tc.playouts(tc.Position("standard"), 1000, seed=1), 0
     for (a, b), winner in zip(games.points.tolist(), games.winners.tolist(), strict=True):
         digest = (31 * digest + 1000 * a + 3 * b + winner) % 2**32
     names = "examples", "illegal", "steps", "games", "perft"
@@ -114,10 +114,15 @@ def test_a_c_program_passes_the_cases_and_survives_misuse(library, tmp_path):
     assert last.startswith("opponent ")
 
 
+def test_programs_compiled_against_the_second_header_run(library, tmp_path):
+    program = compile_c(CONFORMANCE, ABI1.with_name("abi1-later"), library, tmp_path / "program")
+    assert run(program, ROOT / "tests" / "data").splitlines()[:-1] == conformance_lines()
+
+
 def test_programs_compiled_against_the_first_header_run(library, tmp_path):
     program = compile_c(CONFORMANCE, ABI1, library, tmp_path / "program", "-DFIRST_RELEASE")
     assert run(program, ROOT / "tests" / "data").splitlines() == conformance_lines()
-    position = tc.Position()
+    position = tc.Position("standard")
     while not position.is_over:
         position = position.play(position.legal_moves()[0])
     assert run(compile_c(ABI1 / "main.c", ABI1, library, program)).splitlines() == [
@@ -146,7 +151,7 @@ def test_the_library_exports_its_header_and_nothing_else(library):
 
 @pytest.mark.skipif(not shutil.which("luajit"), reason="needs LuaJIT")
 def test_a_foreign_call_from_lua(library):
-    a, b = tc.playouts(tc.Position(), seed=7).points[0]
+    a, b = tc.playouts(tc.Position("standard"), seed=7).points[0]
     assert run("luajit", EXAMPLES / "playouts.lua", library) == f"A {a}, B {b}\n"
 
 

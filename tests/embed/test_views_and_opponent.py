@@ -7,13 +7,15 @@ import subprocess
 import sys
 from collections import Counter
 from contextlib import contextmanager
-from ctypes import byref, c_double, c_int32, c_uint64, c_void_p
+from ctypes import byref, c_double, c_int32, c_size_t, c_uint64, c_void_p
+from functools import partial
 
 import pytest
 
 import boards
 import cases
 import tilecode as tc
+from machine_games import SAMPLE_WEIGHTS, game_of
 from tilecode._game.pieces import SHAPES, SQUARES, squares_of
 from tilecode._machine.evaluator import Evaluator
 from tilecode._machine.outcomes import Branch
@@ -165,6 +167,71 @@ def test_the_opponent_fits_a_stack_of_64_kilobytes(library):
     """
     command = [sys.executable, "-c", program, library, tc.Position("even").text()]
     assert subprocess.check_output(command, text=True) == "0" * 80
+
+
+@pytest.mark.parametrize("level", range(4))
+@pytest.mark.parametrize("file", [None, SAMPLE_WEIGHTS])
+def test_a_level_makes_pythons_move(c, level, file):
+    machine, function, weights = (
+        tc.Machine(level, 2**63 + 5, file),
+        c.tilecode_choose_at_level,
+        c_void_p(),
+    )
+    if file:
+        assert c.tilecode_weights_from_file(bytes(file), byref(weights)) == 0
+        function = partial(c.tilecode_choose_at_level_with, weights)
+    for position in game_of(machine, machine, tc.Position("quick")).positions[:-1]:
+        with native(c, position) as handle:
+            (action,) = filled(function, c_int32 * 1, handle, level, c_uint64(machine.seed))
+        assert action == machine.choose(position).action
+    c.tilecode_weights_free(weights)
+
+
+@pytest.mark.parametrize("level", [-1, 4, 8])
+def test_a_deeper_level_is_left_to_the_engine(c, level):
+    with native(c, tc.Position()) as handle:
+        assert c.tilecode_choose_at_level(handle, level, c_uint64(0), byref(c_int32())) == 1
+    assert b"tilecode engine" in c.tilecode_last_error()
+
+
+def test_bad_weights_are_refused_in_pythons_words(c, tmp_path):
+    whole, path, weights = SAMPLE_WEIGHTS.read_bytes(), tmp_path / "é.weights", c_void_p(1)
+    for stored in (b"", whole[:50], whole[:-1], whole + b"\0", whole[:-1] + b"x", None):
+        path.unlink() if stored is None else path.write_bytes(stored)
+        with pytest.raises(tc.TilecodeError) as refusal:
+            tc.Machine(weights=path)
+        assert c.tilecode_weights_from_file(str(path).encode(), byref(weights)) == 1
+        assert (c.tilecode_last_error().decode(), weights.value) == (str(refusal.value), None)
+    with native(c, tc.Position()) as handle:
+        assert c.tilecode_evaluate_with(weights, handle, (c_double * 2)()) == 1
+        assert c.tilecode_weights_from_memory(whole, c_size_t(len(whole)), byref(weights)) == 0
+        lead, _ = filled(c.tilecode_evaluate_with, c_double * 2, weights, handle)
+    assert lead == tc.Machine(weights=SAMPLE_WEIGHTS).evaluate(tc.Batch(1))[0]
+    c.tilecode_weights_free(weights)
+
+
+def test_observations_and_masks_are_a_batchs(c):
+    ends = [tc.Position.from_text(case["end"]) for case in cases.load("games")[:3]]
+    for position in [position for position, _ in CASES[::5]] + ends:
+        batch = tc.Batch.from_positions([position])
+        pairs = (
+            (c.tilecode_observation, batch.observations()),
+            (c.tilecode_legal_mask, batch.masks()),
+        )
+        with native(c, position) as handle:
+            for function, expected in pairs:
+                out = ctypes.create_string_buffer(expected.size)
+                assert function(handle, out, c_size_t(expected.size - 1)) == 4
+                assert function(handle, out, c_size_t(expected.size)) == 0
+                assert out.raw == expected.tobytes()
+
+
+@pytest.mark.parametrize("name", ["fair", "standard", "quick", "even"])
+def test_a_preset_is_pythons(c, name):
+    assert tc.Rules(*filled(c.tilecode_rules_named, c_int32 * 5, name.encode())) == tc.Rules.named(
+        name
+    )
+    assert c.tilecode_rules_named(b"slow", (c_int32 * 5)()) == 2
 
 
 def test_a_seed_decides_the_picks(c):

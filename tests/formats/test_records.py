@@ -58,13 +58,13 @@ def test_any_name_survives(name):
 def test_games_with_no_moves_stay_apart():
     games = [tc.Game(tags={"A": name}) for name in "xyz"]
     games[1].play("AF0@4.then")
-    games.append(tc.Game())
+    games.append(tc.Game(tc.Position("standard")))
     assert essence(tc.parse_games("".join(game.record() for game in games))) == essence(games)
 
 
 def test_a_bare_list_is_a_standard_game():
     (game,) = tc.parse_games("AF0@4.then BQ@7.if")
-    assert (game.start, len(game.moves), game.result) == (tc.Position(), 2, "*")
+    assert (game.start, len(game.moves), game.result) == (tc.Position("standard"), 2, "*")
 
 
 @pytest.mark.parametrize("text", ["", "\n\n", "# nothing yet\n", "\ufeff"])

@@ -128,7 +128,7 @@ def test_the_deepest_tree_can_be_written_and_copied_and_a_deeper_one_is_refused(
     [
         ({"grades": {0: "blunder"}}, "a grade must be one of"),
         ({"grades": {2: "?"}}, "from 0 to 1, not 2"),
-        ({"variations": {0: [tc.Game()]}}, "has no moves"),
+        ({"variations": {0: [tc.Game(tc.Position("standard"))]}}, "has no moves"),
         ({"variations": {1: [random_game(1)]}}, "starts from another position"),
         ({"variations": {0: [random_game(50)] * 1001}}, "limit of 50,000"),
     ],

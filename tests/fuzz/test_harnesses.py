@@ -16,7 +16,9 @@ def seeds(target):
     return found
 
 
-@pytest.mark.parametrize("target", ["record", "game_code", "protocol", "weights", "puzzle"])
+@pytest.mark.parametrize(
+    "target", ["record", "game_code", "protocol", "weights", "puzzle", "openings"]
+)
 def test_a_harness_accepts_its_seeds_and_survives_them_cut_short(target, monkeypatch):
     monkeypatch.syspath_prepend(FUZZ)
     check = importlib.import_module(f"fuzz_{target}").check

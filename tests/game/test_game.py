@@ -36,14 +36,14 @@ def everything(game):
 def executing():
     """A standard game in which A has submitted a move, and the CODE is still to run."""
     moves = CASES[0]["moves"].split()
-    game = replayed(tc.Position(), moves[:25])
+    game = replayed(tc.Position("standard"), moves[:25])
     game.submit(moves[25])
     return game
 
 
 def test_a_new_game():
-    game = tc.Game()
-    assert game.position == game.start == tc.Position()
+    game = tc.Game(tc.Position("standard"))
+    assert game.position == game.start == tc.Position("standard")
     assert (game.moves, list(game.trace), game.result, game.step()) == ([], [], "*", None)
     with pytest.raises(tc.TilecodeError, match="no move to undo"):
         game.undo()
@@ -95,7 +95,7 @@ def test_no_move_is_taken_while_one_is_executing(executing):
     ],
 )
 def test_a_refused_move_changes_nothing(move, error):
-    game = replayed(tc.Position(), ["AF@3.if", "BH1@3.then"])
+    game = replayed(tc.Position("standard"), ["AF@3.if", "BH1@3.then"])
     game.trace.back()
     before = everything(game)
     for call in (game.play, game.submit):
@@ -107,7 +107,7 @@ def test_a_refused_move_changes_nothing(move, error):
 @pytest.mark.parametrize(("call", "how"), [("resign", "resignation"), ("forfeit", "forfeit")])
 @pytest.mark.parametrize("loser", tc.Player)
 def test_a_concession_ends_the_game_until_it_is_undone(call, how, loser):
-    game = replayed(tc.Position(), ["AF@3.if"])
+    game = replayed(tc.Position("standard"), ["AF@3.if"])
     before = everything(game)
     getattr(game, call)(loser)
     assert (game.is_over, game.winner, game.termination) == (True, loser.opponent, how)
@@ -144,7 +144,7 @@ def test_a_copy_is_whole_and_independent(executing, duplicate):
 
 
 def test_the_lists_that_a_game_gives_are_the_callers_own():
-    game = replayed(tc.Position(), ["AF@3.if"])
+    game = replayed(tc.Position("standard"), ["AF@3.if"])
     game.moves.clear()
     game.positions.clear()
     assert (game.moves, len(game.positions)) == ([tc.Move("AF@3.if")], 2)

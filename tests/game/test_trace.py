@@ -13,7 +13,7 @@ CASE = cases.load("games")[0]
 
 
 def game_after(count):
-    game = tc.Game()
+    game = tc.Game(tc.Position("standard"))
     for move in CASE["moves"].split()[:count]:
         game.play(move)
     return game
@@ -93,7 +93,7 @@ def test_seek_takes_exactly_the_addresses_on_the_stack():
     assert trace.cursor == trace[1]
     assert trace.to_live() == trace[2]
     with pytest.raises(tc.TilecodeError, match="empty"):
-        tc.Game().trace.seek(0xFFFF)
+        tc.Game(tc.Position("standard")).trace.seek(0xFFFF)
 
 
 @pytest.mark.parametrize(

@@ -165,6 +165,6 @@ def test_a_small_budget_looks_at_about_that_many_moves():
 
 def test_weights_of_the_wrong_length_and_finished_games_are_refused():
     with pytest.raises(tc.TilecodeError, match="bytes long"):
-        _core.evaluate(WILD[:-1], BEST, [tc.Position()])
+        _core.evaluate(WILD[:-1], BEST, [tc.Position("standard")])
     with pytest.raises(tc.IllegalMoveError, match="over"):
         _core.rank_moves(WILD, BEST, [(lively(80), 0, None)])

@@ -10,7 +10,7 @@ from selfplay_runs import WEIGHTS, beside_the_bots  # noqa: F401
 from tilecode._players.choosers import derive_seed
 from tilecode._players.entrant import Entrant
 
-START = tc.Position()
+START = tc.Position("standard")
 
 
 def load_player(text, seed=0):

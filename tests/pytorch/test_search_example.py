@@ -47,7 +47,7 @@ def test_it_trains_and_plays(search, names, tmp_path, monkeypatch, capsys):
         # The page asks for one move at a time, under whichever rules the visitor chose.
         monkeypatch.syspath_prepend(tmp_path)
         opponent = Entrant.from_text(PLAYER).load()
-        for position in (tc.Position(), played(1, tc.Rules(), 30)[0]):
+        for position in (tc.Position("standard"), played(1, tc.Rules(), 30)[0]):
             assert position.is_legal(opponent.choose(position))
 
 

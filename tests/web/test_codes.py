@@ -149,6 +149,6 @@ def test_the_stored_sample_of_a_label_is_read():
 
 def test_a_group_that_ends_as_a_code_begins_is_not_a_second_code():
     label = base64.b32decode("AAAAAAAAA2MF" + "A" * 20)
-    code = gamecode.encode(tc.Game(), {}, label)
+    code = gamecode.encode(tc.Game(tc.Position("standard")), {}, label)
     assert "TC5-000000000000" in code
     assert gamecode.decode_labelled(code)[1] == label

@@ -123,17 +123,23 @@ def test_a_silent_engine_is_ended_in_time_and_started_afresh(engine, tmp_path, m
         with monkeypatch.context() as patch:  # Only this move, so that a slow start cannot fail.
             patch.setattr(bot._player, "_move_timeout", 0.2)
             with pytest.raises(RefusalError, match="gave no reply"):
-                bot.choose(tc.Position(), threading.Event())
+                bot.choose(tc.Position("standard"), threading.Event())
         (tmp_path / "hang").unlink()
-        assert bot.choose(tc.Position(), threading.Event()) == tc.Position().legal_moves()[0]
+        assert (
+            bot.choose(tc.Position("standard"), threading.Event())
+            == tc.Position("standard").legal_moves()[0]
+        )
     assert len(starts(tmp_path)) == 2
 
 
 def test_a_closed_bot_does_not_start_its_engine_again(engine, tmp_path):
     with closing(Bot(engine)) as bot:
-        assert bot.choose(tc.Position(), threading.Event()) == tc.Position().legal_moves()[0]
+        assert (
+            bot.choose(tc.Position("standard"), threading.Event())
+            == tc.Position("standard").legal_moves()[0]
+        )
     with pytest.raises(RefusalError, match="stopping"):
-        bot.choose(tc.Position(), threading.Event())
+        bot.choose(tc.Position("standard"), threading.Event())
     assert len(starts(tmp_path)) == 1
 
 

@@ -20,6 +20,9 @@ struct Rules {
   /// The ply at which the game is over.
   constexpr int last_ply() const { return 10 * stock; }
 
+  /// A preset: `fair`, `standard`, `quick` or `even`. Throws NotationError for any other name.
+  static Rules named(std::string_view name);
+
   constexpr bool operator==(const Rules&) const = default;
 };
 
@@ -38,6 +41,18 @@ inline constexpr std::array<Setting, 5> kSettings{{
     {"event", &Rules::event, 3, 16},
     {"patch", &Rules::patch, 0, 9},
     {"komi", &Rules::komi, 0, 99},
+}};
+
+struct Preset {
+  std::string_view name;
+  Rules rules;
+};
+
+inline constexpr std::array<Preset, 4> kPresets{{
+    {"fair", {.size = 6, .stock = 8, .event = 5, .patch = 4, .komi = 2}},
+    {"standard", {}},
+    {"quick", {.size = 6, .stock = 6, .event = 5, .patch = 2, .komi = 1}},
+    {"even", {.size = 8, .stock = 8, .event = 4, .patch = 3, .komi = 2}},
 }};
 
 /// Returns the rules, or throws Error for a setting that is out of its range.

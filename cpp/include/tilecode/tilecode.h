@@ -28,6 +28,9 @@ extern "C" {
 /// Action numbers run from 0 to TILECODE_ACTIONS - 1, so an array of this length holds any list.
 #define TILECODE_ACTIONS 1361
 
+/// The bytes of an observation: 21 planes of 8 ranks and 8 files.
+#define TILECODE_OBSERVATION_SIZE 1344
+
 /// Buffers of these sizes hold any position's text and any move's text, with the NUL.
 #define TILECODE_POSITION_TEXT_SIZE 2048
 #define TILECODE_MOVE_TEXT_SIZE 16
@@ -35,7 +38,7 @@ extern "C" {
 typedef int32_t tilecode_status;
 enum {
   TILECODE_OK = 0,
-  TILECODE_BAD_ARGUMENT = 1,  ///< A null pointer, or a number that is out of range.
+  TILECODE_BAD_ARGUMENT = 1,  ///< A null pointer, a number that is out of range, or bad weights.
   TILECODE_BAD_NOTATION = 2,  ///< Text that cannot be read, or played from.
   TILECODE_ILLEGAL_MOVE = 3,
   TILECODE_BUFFER_TOO_SMALL = 4,
@@ -46,6 +49,7 @@ enum {
 enum { TILECODE_NOBODY = -1, TILECODE_A = 0, TILECODE_B = 1 };
 
 typedef struct tilecode_position tilecode_position;
+typedef struct tilecode_weights tilecode_weights;
 
 typedef struct tilecode_rules {
   int32_t size, stock, event, patch, komi;
@@ -129,6 +133,9 @@ TILECODE_API const char* tilecode_version(void);
 /// The message of this thread's latest failure, which stays until its next. Never NULL.
 TILECODE_API const char* tilecode_last_error(void);
 
+/// A preset: "fair", "standard", "quick" or "even".
+TILECODE_API tilecode_status tilecode_rules_named(const char* name, tilecode_rules* rules);
+
 // Each of these three makes a position for the caller to free, or sets *position to NULL.
 
 /// The start of a game. NULL rules are the standard ones.
@@ -174,6 +181,15 @@ TILECODE_API tilecode_status tilecode_legal_actions(const tilecode_position* pos
                                                     int32_t* actions, size_t capacity,
                                                     size_t* count);
 
+/// Writes TILECODE_ACTIONS bytes: 1 for each legal action, and otherwise 0.
+TILECODE_API tilecode_status tilecode_legal_mask(const tilecode_position* position, uint8_t* mask,
+                                                 size_t size);
+
+/// Writes TILECODE_OBSERVATION_SIZE bytes, as Python's Batch does: from the mover's side, or B's
+/// once the game is over.
+TILECODE_API tilecode_status tilecode_observation(const tilecode_position* position,
+                                                  uint8_t* planes, size_t size);
+
 /// Plays a move in place, with all that follows it.
 TILECODE_API tilecode_status tilecode_play(tilecode_position* position, int32_t action);
 
@@ -190,6 +206,36 @@ TILECODE_API tilecode_status tilecode_evaluate(const tilecode_position* position
 /// platform, and other seeds vary the picks. A game that is over gives TILECODE_ILLEGAL_MOVE.
 TILECODE_API tilecode_status tilecode_choose(const tilecode_position* position, uint64_t seed,
                                              int32_t* action);
+
+/// The move of Python's Machine at a level from 0 to 3, which are all weaker than tilecode_choose.
+TILECODE_API tilecode_status tilecode_choose_at_level(const tilecode_position* position,
+                                                      int32_t level, uint64_t seed,
+                                                      int32_t* action);
+
+// Each of these two reads a file from `tilecode train`, of at most 16 MiB. It makes weights for the
+// caller to free, or sets *weights to NULL. Threads may share them.
+
+TILECODE_API tilecode_status tilecode_weights_from_file(const char* path,
+                                                        tilecode_weights** weights);
+/// The bytes are not needed after the call.
+TILECODE_API tilecode_status tilecode_weights_from_memory(const void* bytes, size_t size,
+                                                          tilecode_weights** weights);
+
+/// NULL is allowed.
+TILECODE_API void tilecode_weights_free(tilecode_weights* weights);
+
+// As the three functions without `_with`, which use the shipped weights.
+
+TILECODE_API tilecode_status tilecode_evaluate_with(const tilecode_weights* weights,
+                                                    const tilecode_position* position,
+                                                    tilecode_evaluation* evaluation);
+TILECODE_API tilecode_status tilecode_choose_with(const tilecode_weights* weights,
+                                                  const tilecode_position* position, uint64_t seed,
+                                                  int32_t* action);
+TILECODE_API tilecode_status tilecode_choose_at_level_with(const tilecode_weights* weights,
+                                                           const tilecode_position* position,
+                                                           int32_t level, uint64_t seed,
+                                                           int32_t* action);
 
 /// Counts the move sequences of exactly this length.
 TILECODE_API tilecode_status tilecode_perft(const tilecode_position* position, int32_t depth,

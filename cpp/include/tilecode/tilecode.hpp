@@ -8,6 +8,7 @@
 #include <tilecode/error.hpp>
 #include <tilecode/events.hpp>
 #include <tilecode/move.hpp>
+#include <tilecode/observation.hpp>
 #include <tilecode/opponent.hpp>
 #include <tilecode/play.hpp>
 #include <tilecode/position.hpp>

@@ -1,8 +1,29 @@
 
 
+#include <algorithm>
+#include <string>
+
+#include <tilecode/error.hpp>
 #include <tilecode/rules.hpp>
 
 #include "rules/range.hpp"
+
+namespace tilecode {
+
+Rules Rules::named(std::string_view name) {
+  std::string known;
+  for (const detail::Preset& preset : detail::kPresets) {
+    if (preset.name == name) {
+      return preset.rules;
+    }
+    known.append(known.empty() ? "" : ", ").append(preset.name);
+  }
+  std::string shown(name.substr(0, 40));
+  std::ranges::replace_if(shown, [](char each) { return each < ' ' || each > '~'; }, '?');
+  throw NotationError("no preset is named '" + shown + "'; try " + known);
+}
+
+}  // namespace tilecode
 
 namespace tilecode::detail {
 

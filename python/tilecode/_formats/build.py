@@ -131,7 +131,7 @@ class GameBuilder:
     def _begin(self) -> Game:
         line = self.line
         rules = self._consult("Rules")
-        start = _start_of(rules)
+        start = _start_of("standard" if rules is None else rules)
         if (text := self._consult("Start")) is not None:
             given, start = start.rules, Position.from_text(text)
             if rules is not None and given != start.rules:

@@ -93,13 +93,7 @@ class Rules:
         return _core.PICKS + 2 * self.turns
 
 
-PRESETS = {
-    "fair": Rules(size=6, stock=8, event=5, patch=4, komi=3),
-    "standard": Rules(),
-    "quick": Rules(size=6, stock=6, event=5, patch=2, komi=1),
-    "even": Rules(size=8, stock=8, event=4, patch=3, komi=2),
-}
-
+PRESETS = {name: Rules(*settings) for name, settings in _core.PRESETS.items()}
 DEFAULT = PRESETS["fair"]
 """Where no rules are named."""
 OLD_DEFAULT = "the default used to be standard and is now fair, so name it with --rules standard"

@@ -34,6 +34,13 @@ def to_render_mode(mode: str | None) -> str | None:
     return mode
 
 
+def require_moves(openings: Openings, seat: Player | None) -> None:
+    """An episode must have a step. A makes the last move of a game, so only B can be left none."""
+    for place, opening in openings.listed.items():
+        if seat != Player.A and opening.ply + 1 == opening.start.rules.plies:
+            raise TilecodeError(f"{openings.file}, opening {place + 1} leaves B no move")
+
+
 def begin(openings: Openings, rules: Rules, number: int) -> Game:
     """An episode's game after its opening, which the random number chooses."""
     return openings.deal(rules, 0, number).game()

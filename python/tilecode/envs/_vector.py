@@ -83,6 +83,7 @@ class TilecodeBatchEnv(gymnasium.vector.VectorEnv):
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self._opponent = to_batch_opponent(opponent)
         self._fixed_seat = _shared.to_seat(seat)
+        _shared.require_moves(self._openings, self._fixed_seat)
         self._strict = instance("strict", strict, bool)
         self._reward = _shared.to_reward(reward)
         self._threads = int(threads)

@@ -68,6 +68,7 @@ class TilecodeEnv(gymnasium.Env[_Observation, SupportsIndex]):
             0, _shared.highest_observation(), dtype=np.uint8
         )
         self._fixed_seat = _shared.to_seat(seat)
+        _shared.require_moves(self._openings, self._fixed_seat)
         self._strict = instance("strict", strict, bool)
         self._reward = _shared.to_reward(reward)
         self._opponent = Opponent(opponent)

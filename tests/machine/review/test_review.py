@@ -125,7 +125,7 @@ def test_cancelling_keeps_the_moves_graded_so_far(game):
 
 
 def test_a_game_with_no_moves_has_an_empty_review():
-    review = tc.review(tc.Game())
+    review = tc.review(tc.Game(tc.Position("standard")))
     assert (review.verdicts, review.chances, review.is_complete) == ((), (), True)
 
 
@@ -133,7 +133,7 @@ def test_wrong_types_are_refused():
     with pytest.raises(TypeError, match="game must be a Game"):
         tc.review(LAST)
     with pytest.raises(TypeError, match="machine must be a Machine"):
-        tc.review(tc.Game(), 5)
+        tc.review(tc.Game(tc.Position("standard")), 5)
 
 
 def run(*args, **options):

@@ -17,7 +17,7 @@ from tilecode._players.protocol import client
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="quotes and signals as POSIX does")
 
-START = tc.Position()
+START = tc.Position("standard")
 FIRST = str(START.legal_moves()[0])
 BOT = shlex.join([sys.executable, "-S", str(Path(__file__).with_name("faulty_bot.py"))])
 
@@ -133,7 +133,7 @@ def end():
 signal.signal(signal.SIGINT, signal.default_int_handler)
 player = Entrant.from_text(sys.argv[1]).load()
 threading.Thread(target=end).start()
-player.choose(tc.Position())
+player.choose(tc.Position("standard"))
 """
 
 

@@ -22,7 +22,7 @@ from tilecode._players.protocol import requests, server, wire
 GAME = cases.load("games")[0]
 MOVES = GAME["moves"].split()
 
-MIDDLE = reduce(tc.Position.play, MOVES[:40], tc.Position())
+MIDDLE = reduce(tc.Position.play, MOVES[:40], tc.Position("standard"))
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and pipes")
 
 
@@ -57,7 +57,7 @@ def test_legal_moves_from_any_way_of_giving_a_position(engine):
 
 
 def test_playing_a_game_gives_its_trace(engine):
-    game, frames = tc.Game(), []
+    game, frames = tc.Game(tc.Position("standard")), []
     for ply, move in enumerate(MOVES):
         reply = engine.ask("play", moves=MOVES[:ply], move=move)
         game.play(move)
@@ -71,7 +71,7 @@ def test_playing_a_game_gives_its_trace(engine):
 
 def test_choose_is_the_machine(engine):
     for fields, machine in [({}, tc.Machine(2, 5)), ({"level": 3, "seed": 0}, tc.Machine(3, 0))]:
-        for position in (tc.Position(), MIDDLE):
+        for position in (tc.Position("standard"), MIDDLE):
             move = machine.choose(position)
             reply = engine.ask("choose", position=position.text(), **fields)
             assert reply == {"move": str(move), "action": move.action, "cancelled": False}

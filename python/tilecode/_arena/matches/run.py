@@ -55,10 +55,12 @@ def match(
 ) -> Match:
     """Play `games` games between each two players, in whole pairs, as `tilecode match` does.
 
-    Players are as in `selfplay`. `sprt` is (ELO0, ELO1) or (ELO0, ELO1, ALPHA, BETA). `openings` are
-    "random" unless they are named, and `own_picks` means "own". `anchor` fixes one player's Elo, as
-    "level:3=1500", or as a pair of its name or place and the Elo. Ctrl-C or
-    SIGTERM keeps every finished game and raises Interrupted, whose `result` is the Match so far.
+    Players are as in `selfplay`. `sprt` is (ELO0, ELO1) or (ELO0, ELO1, ALPHA, BETA). `openings`
+    are "random" unless they are named, and `own_picks` means "own". `anchor` fixes one player's
+    Elo, as "level:3=1500", or as a pair of its name or place and the Elo.
+
+    Ctrl-C or SIGTERM keeps every finished game and raises Interrupted, whose `result` is the Match
+    so far.
     """
     if isinstance(players, str) or not isinstance(players, Iterable):
         raise TypeError(f"players must be a list, not {type(players).__name__}")

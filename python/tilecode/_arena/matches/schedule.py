@@ -16,7 +16,7 @@ DIGEST_TAGS = ("ADigest", "BDigest")
 
 @dataclass(frozen=True)
 class RoundRobin:
-    """Games 2p and 2p + 1 are pair p. In each round, every pairing plays one pair on one opening."""
+    """Games 2p and 2p + 1 are pair p. In a round, each pairing plays a pair on one opening."""
 
     players: tuple[str, ...]
     """As `Entrant` names them."""

@@ -51,6 +51,16 @@ def legal(request: Request) -> Message:
     }
 
 
+def observe(request: Request) -> Message:
+    from tilecode._batch.batch import Batch  # The rest of the engine starts without NumPy.
+
+    batch = Batch.from_positions([position := request.game().position])
+    return _describe_position(position) | {
+        "observation": batch.observations()[0].tolist(),
+        "mask": batch.masks()[0].astype(int).tolist(),
+    }
+
+
 def play(request: Request) -> Message:
     game, move = request.game(), request.move()
     earlier = len(game.trace)

@@ -29,6 +29,7 @@ FIELDS = {
     "analyse": (*_SEARCH, "lines", "report_every"),
     "cancel": ("target",),
     "evaluate": _WHERE,
+    "observe": _WHERE,
     "review": (*_WHERE, "record", *_EFFORT, "report_every"),
 }
 """What each command takes, besides `id` and `command`."""

@@ -78,6 +78,8 @@ class Server:
         match request.command():
             case "version":
                 return commands.version()
+            case "observe":
+                return commands.observe(request)
             case "legal":
                 return commands.legal(request)
             case "play":
