@@ -4,7 +4,7 @@
 /** @typedef {{size: number, stock: number, event: number, patch: number, komi: number}} Settings */
 /** @typedef {{owner: Seat, squares: string[], attached: string[]}} Agent */
 /** @typedef {{owner: Seat, squares: string[], standing: boolean}} Copy */
-/** @typedef {"machine" | "screen" | "friend" | "code" | "machines" | "guide"} Mode */
+/** @typedef {"machine" | "screen" | "friend" | "code" | "machines" | "guide"} Kind */
 
 /**
  * @typedef {object} Snapshot A tile is its text, such as "AL2".
@@ -58,7 +58,7 @@
 /**
  * @typedef {object} View A game as one link sees it now.
  * @property {number} version
- * @property {Mode} mode
+ * @property {Kind} mode
  * @property {Settings} rules
  * @property {Record<Seat, Player>} players
  * @property {Seat[]} seats
@@ -102,7 +102,7 @@
  * @property {SentFrame[]} frames The line that shows the reason, from before the move.
  */
 
-/** @typedef {{firstPly: number, chances: number[], mistakes: Mistake[], note: string}} Review */
+/** @typedef {{firstPly: number, chances: number[], mistakes: Mistake[], note: string}} Grades */
 
 /**
  * @typedef {object} Server
@@ -125,7 +125,7 @@
  * @property {string} watch
  * @property {boolean} isHosts Whether `link` is known to be the host's own.
  * @property {Partial<Record<Seat, string>>} seats The link of each side that a person plays.
- * @property {Mode} mode
+ * @property {Kind} mode
  * @property {Record<Seat, string>} names
  * @property {number} turn
  * @property {number} turns

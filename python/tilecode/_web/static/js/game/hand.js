@@ -116,8 +116,8 @@ export class Hand {
 
   /** The parts of the move that the guided game asks for now. */
   get lesson() {
-    const { canMove, view } = this.#state;
-    return canMove ? partsOf(view?.lesson?.move ?? "") : null;
+    const { canMove, game } = this.#state;
+    return canMove ? partsOf(game.lesson?.move ?? "") : null;
   }
 
   get canCommit() {

@@ -1,22 +1,22 @@
-/** Keeps the player's place through a reload: the tile in hand, the draft, and STEP MODE. */
+/** Keeps the player's place through a reload: the tile in hand, the draft, DEBUG and REVIEW. */
 
 import { recall, remember } from "../preferences.js";
 
 /** @import {State} from "./state.js" */
 
 /** A place that was kept in another shape is not restored. */
-const VERSION = 1;
+const VERSION = 2;
 
 /** @param {State} state */
 function placeOf({ link, hand, handFor, panel, isStepping, live }) {
-  return { version: VERSION, link, hand, handFor, isDebug: panel === "debug", isStepping, live };
+  return { version: VERSION, link, hand, handFor, panel, isStepping, live };
 }
 
 /** @param {State} state @param {ReturnType<typeof placeOf> | null} place */
 function restore(state, place) {
   if (place?.version !== VERSION || place.link !== state.link) return;
-  const { hand, handFor, isStepping } = place;
-  Object.assign(state, { hand, handFor, isStepping, panel: place.isDebug ? "debug" : "log" });
+  const { hand, handFor, isStepping, panel } = place;
+  Object.assign(state, { hand, handFor, isStepping, panel });
   if (isStepping) state.live = state.cursor = Math.min(place.live, state.frames.length);
 }
 

@@ -1,9 +1,9 @@
 /** Moves through the frames: by itself at the chosen speed, or a step at a time. */
 
 import { recall } from "../preferences.js";
-import { isIdleLine, isMove, withStates } from "./state.js";
+import { isIdleLine, isMove } from "./state.js";
 
-/** @import {Frame, Mistake} from "../types.js" */
+/** @import {Frame} from "../types.js" */
 /** @import {Session} from "./session.js" */
 /** @import {State} from "./state.js" */
 
@@ -20,7 +20,6 @@ export class Playback {
   #state;
   #session;
   #timer = 0;
-  #isRefutationRunning = false;
 
   /** @param {State} state @param {Session} session */
   constructor(state, session) {
@@ -59,7 +58,8 @@ export class Playback {
     const told = state.frames.slice(state.live).filter((frame) => !isIdleLine(frame));
     for (const frame of told) state.announce(frame.text);
     state.cursor = state.live = state.frames.length;
-    state.playing = state.refutation = null;
+    state.playing = null;
+    state.review?.leave();
   }
 
   async #askMachine() {
@@ -83,10 +83,9 @@ export class Playback {
   /** Keeps the game running. */
   #runOn() {
     const state = this.#state;
-    const { refutation, frames } = state;
-    if (refutation && this.#isRefutationRunning && !state.playing && this.canStepForward) {
-      this.#play(refutation.frames[refutation.cursor++]);
-    }
+    const { frames } = state;
+    const next = !state.playing && state.mode.runOn();
+    if (next) this.#play(next);
     // A resignation is no instruction, so it waits for no step.
     if (state.view?.isConceded && state.live < frames.length) this.catchUp();
     if (state.isStepping || state.isLookingBack) return;
@@ -100,20 +99,16 @@ export class Playback {
   }
 
   get canStepForward() {
-    const { refutation, cursor, frames } = this.#state;
-    if (refutation) return refutation.cursor < refutation.frames.length;
-    return cursor < frames.length || this.#mayAskMachine;
+    return this.#state.mode.hasNext || this.#mayAskMachine;
   }
 
   /** ▶: replays the next recorded frame or, at the live end, executes the next instruction. */
   stepForward() {
     if (!this.canStepForward) return;
     const state = this.#state;
-    const { refutation } = state;
-    this.#isRefutationRunning = false;
     state.notice = null;
-    if (refutation) this.#play(refutation.frames[refutation.cursor++]);
-    else if (state.cursor < state.live) this.#play(state.frames[state.cursor++]);
+    const frame = state.mode.stepForward();
+    if (frame) this.#play(frame);
     else if (state.live < state.frames.length) this.#execute();
     else this.#askMachine();
     state.changed();
@@ -132,39 +127,19 @@ export class Playback {
   seek(count) {
     const state = this.#state;
     const cursor = Math.max(0, Math.min(count, state.live));
-    if (cursor === state.cursor && !state.refutation) return;
-    Object.assign(state, { cursor, refutation: null });
+    if (!state.review?.leave() && cursor === state.cursor) return;
+    state.cursor = cursor;
     this.#arrive();
   }
 
   stepBack() {
-    const { refutation, cursor } = this.#state;
-    if (!refutation) return this.seek(cursor - 1);
-    this.#isRefutationRunning = false;
-    refutation.cursor = Math.max(0, refutation.cursor - 1);
+    const { mode } = this.#state;
+    if (!mode.hasPrevious) return;
+    mode.stepBack();
     this.#arrive();
   }
 
   goLive() {
     this.seek(this.#state.live);
-  }
-
-  /** How many frames come before the move at this ply. @param {number} ply */
-  framesBefore(ply) {
-    const { frames } = this.#state;
-    const index = frames.findIndex((frame) => frame.ply >= ply);
-    return index < 0 ? frames.length : index;
-  }
-
-  /** Plays the line that shows why a move was bad, beside the game. @param {Mistake} mistake */
-  showRefutation(mistake) {
-    const state = this.#state;
-    const base = this.framesBefore(mistake.ply);
-    const frames = withStates(mistake.frames, state.frames[base - 1]?.state ?? state.start);
-    state.refutation = { mistake, frames, base, cursor: 0 };
-    state.cursor = base;
-    state.playing = state.notice = null;
-    this.#isRefutationRunning = true;
-    state.changed();
   }
 }

@@ -42,7 +42,7 @@ export class Session {
     }
     if (same < old.length) {
       state.live = state.cursor = Math.min(state.live, same);
-      state.playing = state.refutation = state.review = null;
+      state.playing = state.review = null;
     }
     if (state.isOffline || view.version !== state.view?.version) {
       state.notice = null;

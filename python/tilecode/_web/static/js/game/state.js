@@ -1,7 +1,22 @@
 /** The page's one state, what follows from it, and the redrawing after a change. */
 
-/** @import {Frame, Mistake, Preview, Review, Seat, SentFrame, Server} from "../types.js" */
-/** @import {Snapshot, View} from "../types.js" */
+import { GameByCode, LiveGame } from "../modes/friends.js";
+import { Game } from "../modes/game.js";
+import { Guide } from "../modes/guide.js";
+
+/** @import {Mode} from "../modes/game.js" */
+/** @import {Review} from "../modes/review.js" */
+/** @import {Frame, Kind, Preview, Seat, SentFrame, Server, Snapshot, View} from "../types.js" */
+
+/** @type {Record<Kind, typeof Game>} */
+const GAMES = {
+  machine: Game,
+  machines: Game,
+  screen: Game,
+  friend: LiveGame,
+  code: GameByCode,
+  guide: Guide,
+};
 
 /** @type {Seat[]} */
 export const SEATS = ["A", "B"];
@@ -28,8 +43,6 @@ class GameState {
   cursor = 0;
   /** @type {Frame | null} The frame whose animation is running. */
   playing = null;
-  /** @type {{mistake: Mistake, frames: Frame[], base: number, cursor: number} | null} */
-  refutation = null;
   hand = {
     shape: "Q",
     turn: 0,
@@ -45,7 +58,7 @@ class GameState {
   handFor = null;
   /** @type {Preview & {move: string} | null} */
   preview = null;
-  /** @type {Review | "waiting" | null} */
+  /** @type {Review | null} */
   review = null;
   /** @type {{text: string, isError: boolean} | null} */
   notice = null;
@@ -127,13 +140,22 @@ export class State extends GameState {
     return this.view?.rules ?? this.server.idle.rules;
   }
 
-  /** Whether the page shows the game as it is now. */
+  /** The mode of this kind of game. It keeps nothing but the state. @returns {Game} */
+  get game() {
+    return new GAMES[this.view?.mode ?? "screen"](this);
+  }
+
+  /** The mode that has the BOARD. @returns {Mode} */
+  get mode() {
+    return this.review?.mistake ? this.review : this.game;
+  }
+
   get isNow() {
-    return !this.refutation && this.cursor === this.frames.length;
+    return this.mode.isNow;
   }
 
   get isLookingBack() {
-    return Boolean(this.refutation) || this.cursor < this.live;
+    return this.mode.isLookingBack;
   }
 
   /** The one seat that this page holds: none for a watcher, or for two at one screen. */
@@ -158,11 +180,14 @@ export class State extends GameState {
     return (this.live === this.frames.length && this.view?.result) || null;
   }
 
-  /** The frames that lead to what is shown. */
   get history() {
-    const { refutation, frames, cursor } = this;
-    if (!refutation) return frames.slice(0, cursor);
-    return [...frames.slice(0, refutation.base), ...refutation.frames.slice(0, refutation.cursor)];
+    return this.mode.history;
+  }
+
+  /** How many frames come before the move at this ply. @param {number} ply */
+  framesBefore(ply) {
+    const index = this.frames.findIndex((frame) => frame.ply >= ply);
+    return index < 0 ? this.frames.length : index;
   }
 
   get lastMove() {

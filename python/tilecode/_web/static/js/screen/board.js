@@ -125,7 +125,7 @@ export function mountBoard(page) {
     fill(grid, rules.size, () => build(page, rules.size));
     const scene = gather(page);
     const isPicking = Boolean(view?.isWriting && view.seats.length && !view.result);
-    set(byId("primer"), { hidden: !isPicking || view?.mode === "guide" });
+    set(byId("primer"), { hidden: !isPicking || !state.game.hasPrimer });
     set(root, { "data-writing": isPicking }).style.setProperty("--beat", `${playback.beat}ms`);
     for (const button of grid.querySelectorAll("button")) drawSquare(page, button, scene);
     const { shown, judged, drafted } = scene;

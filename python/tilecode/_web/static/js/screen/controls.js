@@ -51,22 +51,23 @@ function drawFacts({ byId, state, hand, tiles }) {
 
 /** @param {Page} page */
 function drawResult({ byId, state }) {
-  const { view, result } = state;
-  set(byId("result"), { hidden: !result || Boolean(state.refutation) });
+  const { view, game } = state;
+  const { result } = state.mode;
+  set(byId("result"), { hidden: !result });
   if (!view || !result) return;
   const { winner, why } = result;
   const headline = !winner ? "DRAW" : winner === state.mySeat ? "YOU WIN" : `${winner} WINS`;
   set(byId("result"), { class: `of-${winner}`, "data-past": state.isLookingBack });
   write(byId("headline"), headline);
   write(byId("why"), why);
-  set(byId("rematch"), { hidden: view.mode === "guide" || (view.isWatcher && !view.rematch) });
-  set(byId("after-guide"), { hidden: view.mode !== "guide" });
+  const again = view.isWatcher && !view.rematch ? "" : game.againKey;
+  for (const id of ["rematch", "after-guide"]) set(byId(id), { hidden: id !== again });
   write(byId("rematch"), view.rematch ? "JOIN REMATCH" : "REMATCH");
 }
 
 /** @param {Page} page */
 function drawKeys({ byId, state, hand }) {
-  const { view, canMove } = state;
+  const { view, game, canMove } = state;
   const isPlaying = Boolean(view?.seats.length) && !state.result;
   const isHeldUp = state.isBusy || state.isLookingBack;
   const { isPatch } = state.hand;
@@ -81,18 +82,18 @@ function drawKeys({ byId, state, hand }) {
   set(byId("commit"), { "aria-disabled": !hand.canCommit });
   write(byId("commit"), view?.may.pass && canMove ? "PASS" : "COMMIT");
   set(byId("fill"), { hidden: !view?.may.fill, "aria-disabled": isHeldUp });
-  write(byId("filled"), view?.mode === "friend" || view?.mode === "code" ? "MY PICKS" : "THE REST");
+  write(byId("filled"), game.filled);
   set(byId("hint"), {
     hidden: !isPlaying || !view?.may.hint,
     "aria-disabled": !state.isMyMove || state.isHinting || isHeldUp,
   });
   set(byId("undo"), {
-    hidden: view?.isWatcher || (view?.mode !== "machine" && view?.mode !== "screen"),
+    hidden: !game.hasUndo,
     "aria-disabled": !view?.may.undo || isHeldUp,
   });
   set(byId("resign"), { hidden: !isPlaying });
   set(byId("retry"), { hidden: !state.isStalled || !view?.mover });
-  set(byId("send-move"), { hidden: view?.mode !== "code" || view.isWatcher || state.isMyMove });
+  set(byId("send-move"), { hidden: !game.mustSend });
 }
 
 /** @param {Page} page */

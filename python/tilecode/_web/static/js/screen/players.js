@@ -38,7 +38,7 @@ function mountCard({ byId, state, hand, tiles }, seat) {
   state.watch(() => {
     const { view, snapshot: shown } = state;
     const isMine = Boolean(view?.seats.length) && !view?.result && hand.seat === seat;
-    const isAway = view?.mode === "friend" && !view.players[seat].isPresent;
+    const isAway = state.game.absent.includes(seat);
     const picks = shown.picksLeft[seat];
     const count = picks ? `${counted(picks, "pick")} left` : counted(shown.subs[seat], "SUB");
     set(card, { "data-to-move": state.isNow && view?.mover === seat, "data-holds": isMine });

@@ -2,31 +2,28 @@
 
 import { fill, html, onPress, set, svg, write } from "../dom.js";
 import { counted, percent, SEATS } from "../game/state.js";
+import { Review } from "../modes/review.js";
 
 /** @import {Page} from "../page.js" */
-/** @import {Mistake, Review} from "../types.js" */
+/** @import {Grades, Mistake} from "../types.js" */
 
 const WIDTH = 300;
 const HEIGHT = 110;
 /** @type {Record<string, string>} */
 const SIGNS = { inaccuracy: "?!", mistake: "?", blunder: "??" };
 
-/** @param {Page} page */
-async function openReview({ state, session }) {
-  if (!state.result) return;
-  const link = state.link;
-  const isNeeded = !state.review;
-  state.review ??= "waiting";
-  state.showPanel("review");
-  if (!isNeeded) return;
-  const review = await session.send("review");
-  if (state.link !== link) return;
-  state.review = state.result && !review?.isAbandoned ? review : null;
-  if (!state.review) state.panel = "log";
+/** Has the game graded once REVIEW is open, by its key or by a reload. @param {Page} page */
+async function grade({ state, session }) {
+  if (state.panel !== "review" || !state.result || state.review) return;
+  const review = (state.review = new Review(state));
+  const grades = await session.send("review");
+  if (state.review !== review) return;
+  if (grades && !grades.isAbandoned) review.grades = grades;
+  else Object.assign(state, { review: null, panel: "log" });
   state.changed();
 }
 
-/** @param {Review} review @param {number} ply */
+/** @param {Grades} review @param {number} ply */
 const xOf = ({ firstPly, chances }, ply) =>
   (WIDTH * (ply - firstPly)) / Math.max(1, chances.length - 1);
 
@@ -39,15 +36,15 @@ function stakeOf({ chanceLost, pointsLost }) {
 }
 
 /** @param {Page} page @param {Mistake} mistake */
-function refute({ byId, playback }, mistake) {
-  playback.showRefutation(mistake);
+function refute({ byId, state }, mistake) {
+  state.review?.show(mistake);
   const list = byId("mistakes");
   const row = list.querySelector("[aria-pressed=true]");
   if (row) list.scrollTop += row.getBoundingClientRect().top - list.getBoundingClientRect().top;
   byId("display").scrollIntoView({ block: "nearest" }); // On a tablet the list is below the BOARD.
 }
 
-/** @param {Page} page @param {Review} review */
+/** @param {Page} page @param {Grades} review */
 function drawGraph(page, review) {
   const { firstPly, chances, mistakes } = review;
   const yOf = (/** @type {number} */ ply) => HEIGHT * (1 - chances[ply - firstPly]);
@@ -65,7 +62,7 @@ function drawGraph(page, review) {
   field.addEventListener("click", ({ clientX }) => {
     const { left, width } = field.getBoundingClientRect();
     const ply = firstPly + Math.round(((clientX - left) / width) * (chances.length - 1));
-    page.playback.seek(page.playback.framesBefore(ply));
+    page.playback.seek(page.state.framesBefore(ply));
   });
   return svg(
     "svg",
@@ -122,7 +119,7 @@ function drawWhatIf(page, mistake) {
   /** A key that plays the mistake that is `step` further down the list, and round again. */
   const key = (/** @type {string} */ id, /** @type {string} */ label, step = 0) =>
     onPress(html("button", { id, class: step ? "key go" : "key" }, label), () => {
-      const { mistakes } = /** @type {Review} */ (page.state.review);
+      const { mistakes } = /** @type {Grades} */ (page.state.review?.grades);
       refute(page, mistakes[(mistakes.indexOf(mistake) + step) % mistakes.length]);
       page.byId(id).focus({ preventScroll: true });
     });
@@ -134,7 +131,7 @@ function drawWhatIf(page, mistake) {
   ];
 }
 
-/** @param {Page} page @param {Review} review */
+/** @param {Page} page @param {Grades} review */
 function build(page, review) {
   const { mistakes, note } = review;
   const tally = SEATS.map((seat) => {
@@ -156,12 +153,12 @@ function build(page, review) {
 /** @param {Page} page */
 function draw(page) {
   const { byId, state } = page;
-  const { review, refutation, frames, cursor } = state;
-  const shown = refutation?.mistake;
+  const { frames, cursor } = state;
+  const { grades: review, mistake: shown } = state.review ?? {};
   const whatIf = set(byId("what-if"), { hidden: !shown });
   fill(whatIf, shown, () => (shown ? drawWhatIf(page, shown) : []));
   const panel = set(byId("review"), { hidden: state.panel !== "review" });
-  if (!review || review === "waiting") {
+  if (!review) {
     const value = state.view?.reviewed ?? 0;
     fill(panel, value, () => [
       html(
@@ -184,12 +181,14 @@ function draw(page) {
   set(byId("graph-cursor"), { transform: `translate(${xOf(review, ply)})` });
   write(byId("chance"), `Chances: A ${percent(chance)}, B ${percent(1 - chance)}.`);
   for (const button of panel.querySelectorAll("button")) {
-    set(button, { "aria-pressed": Number(button.dataset.ply) === refutation?.mistake.ply });
+    set(button, { "aria-pressed": Number(button.dataset.ply) === shown?.ply });
   }
 }
 
 /** @param {Page} page */
 export function mountReview(page) {
-  for (const id of ["to-review", "tab-review"]) onPress(page.byId(id), () => openReview(page));
-  page.state.watch(() => draw(page));
+  const { byId, state } = page;
+  for (const id of ["to-review", "tab-review"]) onPress(byId(id), () => state.showPanel("review"));
+  state.watch(() => grade(page));
+  state.watch(() => draw(page));
 }

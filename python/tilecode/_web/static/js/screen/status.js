@@ -7,7 +7,6 @@ import { PHONE } from "./drawer.js";
 
 /** @import {State} from "../game/state.js" */
 /** @import {Page} from "../page.js" */
-/** @import {View} from "../types.js" */
 
 /** Longer messages are set in small lines, so that the display never changes its height. */
 const TWO_LINES = 76;
@@ -22,35 +21,6 @@ function gist({ preview }) {
   const told = [first("PATCH"), !outcome && first("AGENT"), outcome ?? first("LINE")];
   const text = told.flatMap((fact) => (fact ? [fact.text] : [])).join(" ");
   return text ? { text: `Draft: ${text}`, tone: outcome?.op } : null;
-}
-
-/** @param {Page} page @param {View} view */
-function instruction({ state, hand }, view) {
-  if (view.may.pass) return "You have no move, and must PASS.";
-  if (hand.draft) return "This is a draft. Move it, turn it, or COMMIT.";
-  if (state.hand.isPatch) return "Choose a shape and a colour, then the slot to PATCH.";
-  // A game by code is opened after a pause, so it says what the friend did.
-  const last = view.mode === "code" && state.lastMove ? `${state.lastMove.text} ` : "";
-  if (view.isWriting) {
-    return `${last}Write the CODE: choose a shape and a colour, then an empty slot.`;
-  }
-  const patch = view.may.patch ? " Or click a slot to PATCH." : "";
-  return `${last}Choose a tile, turn it, and click an empty square.${patch}`;
-}
-
-/** @param {State} state @param {View} view */
-function waiting(state, view) {
-  if (state.isMachinesMove) {
-    const isHeld = state.isStepping && !state.isAsking && !view.isWatcher;
-    return isHeld ? "Press ▶ for the machine's move." : "The machine is thinking…";
-  }
-  if (view.isWatcher || !view.mover) return `Waiting for ${view.mover}.`;
-  if (view.mode === "code") return "Send the game to your friend, and open their reply.";
-  if (view.players[view.mover].isPresent) return "Waiting for your friend.";
-  const advice = view.links.friend
-    ? "SEND THIS TO YOUR FRIEND has their link"
-    : "The game is saved";
-  return `Your friend is not here. ${advice}.`;
 }
 
 /** @param {Page} page @param {boolean} isPhone @returns {{text: string, tone?: string}} */
@@ -70,28 +40,12 @@ function message(page, isPhone) {
   }
   const brief = isPhone && hand.draft && gist(state);
   if (brief) return brief;
-  // A phone's lesson has room only for its task, so its story is told here.
-  if (isPhone && view.lesson && (state.canMove || view.result)) return { text: view.lesson.story };
-  if (view.result) return { text: view.result.why };
-  if (!state.canMove) return { text: waiting(state, view) };
-  return { text: view.lesson?.task ?? instruction(page, view) };
-}
-
-/** @param {State} state */
-function whoseMove(state) {
-  const { view } = state;
-  if (!view) return "READY";
-  if (state.refutation) return "WHAT IF";
-  if (state.isLookingBack) return "LOOKING BACK";
-  if (!state.isNow) return state.isStepping ? "PRESS ▶" : "RUNNING";
-  if (state.result) return "GAME OVER";
-  const whose = state.canMove && state.mySeat ? "YOUR" : `${view.mover}'S`;
-  return `${whose} ${view.isWriting ? "PICK" : "MOVE"}`;
+  return { text: isPhone ? state.game.phoneAdvice(view, hand) : state.game.advice(view, hand) };
 }
 
 /** The lesson changes only once the last move has been shown to its end. @param {Page} page */
 function drawLesson({ byId, state, tiles }) {
-  const lesson = state.view?.lesson;
+  const { lesson } = state.game;
   const coach = set(byId("coach"), { hidden: !lesson });
   if (!lesson) return fill(coach, null, () => []);
   if (!state.canMove && !state.result && coach.hasChildNodes()) return;
@@ -116,7 +70,7 @@ export function mountStatus(page) {
     const { view, rules, canMove, isLookingBack } = state;
     const { turn, turnsLeft } = state.snapshot;
     const { text, tone } = message(page, phone.matches);
-    const whose = whoseMove(state);
+    const whose = state.mode.heading;
     write(byId("whose"), whose);
     set(byId("display"), {
       "data-mine": canMove,

@@ -94,7 +94,7 @@ function drawPanel({ byId, state, playback }) {
   set(byId("log"), { hidden: panel !== "log" });
   for (const id of ["stack", "debugger"]) set(byId(id), { hidden: panel !== "debug" });
   set(byId("step-mode"), { "aria-pressed": state.isStepping });
-  set(byId("step-back"), { "aria-disabled": !(state.refutation?.cursor ?? cursor) });
+  set(byId("step-back"), { "aria-disabled": !state.mode.hasPrevious });
   set(byId("step-forward"), { "aria-disabled": !playback.canStepForward });
   set(byId("step-live"), { "aria-disabled": !state.isLookingBack });
   const address = cursor ? hex(frames[cursor - 1].address) : "------";
