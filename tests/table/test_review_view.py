@@ -11,7 +11,7 @@ def test_the_review_blames_nobody_for_picks_made_at_random(monkeypatch):
         saved = Saved(
             ("a", "b", "w"), "screen", tc.Player.A, ("person",) * 2, 0, game, random_picks
         )
-        view = review.review_view(saved, print, Event())
+        view = review.review_view(tc.Machine(), saved, print, Event())
         return [mistake["ply"] for mistake in view["mistakes"]]
 
     for seed in range(100):
@@ -34,7 +34,10 @@ def test_the_review_does_not_blame_the_player_for_the_guides_moves(monkeypatch):
 
     def blamed(mode):
         saved = Saved(("a", "b", "w"), mode, tc.Player.A, ("person", "guide"), 0, game, {})
-        return {one["player"] for one in review.review_view(saved, print, Event())["mistakes"]}
+        return {
+            one["player"]
+            for one in review.review_view(tc.Machine(), saved, print, Event())["mistakes"]
+        }
 
     assert "A" in blamed("machine")
     assert "A" not in blamed("guide")

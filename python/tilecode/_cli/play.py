@@ -8,6 +8,9 @@ from typing import Annotated
 import typer
 
 from tilecode._cli.errors import INTERRUPTED
+from tilecode._cli.source import WeightsOption
+from tilecode._game.rules import Rules
+from tilecode._machine.machine import Machine
 
 DEFAULT_PORT = 8453
 _EXIT_SECONDS = 0.2
@@ -38,10 +41,17 @@ def play(
     no_browser: Annotated[
         bool, typer.Option("--no-browser", help="Only print the game's address.")
     ] = False,
+    rules: Annotated[
+        str | None,
+        typer.Option(metavar="R", help='Offer this preset, or settings such as "size=7", first.'),
+    ] = None,
+    weights: WeightsOption = None,
 ) -> None:
     """Serve the game and open it in the browser."""
+    from tilecode._table.house import House
     from tilecode._web.server import serve
 
+    house = House(None if rules is None else Rules.from_text(rules), Machine(weights=weights))
     try:
         serve(
             host=host,
@@ -49,6 +59,7 @@ def play(
             public_url=public_url,
             data=data,
             opponent=opponent,
+            house=house,
             open_browser=not no_browser,
         )
     except KeyboardInterrupt:

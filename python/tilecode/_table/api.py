@@ -13,7 +13,7 @@ from tilecode._formats.lines import lines_of_text
 from tilecode._game.move import Move
 from tilecode._game.pieces import TILES
 from tilecode._game.position import Position
-from tilecode._game.rules import PRESETS, Rules
+from tilecode._game.rules import Rules
 from tilecode._machine.search import Cancel
 from tilecode._table import codes, limits
 from tilecode._table.lobby import Lobby
@@ -70,14 +70,16 @@ def _is_code(text: str, _: Cancel) -> bool:
 
 
 def _describe(lobby: Lobby, is_host: bool) -> Json:
-    presets = sorted(PRESETS, key=lambda name: name != "even")  # NEW GAME offers the first.
+    house = lobby.house
     return {
         "version": _core.VERSION,
         "isHost": is_host,
         "bot": lobby.bot.name if lobby.bot else None,
         "faces": {tile.face: tile.quarters for tile in TILES},
         "settings": _core.SETTINGS,
-        "presets": {name: asdict(PRESETS[name]) for name in presets},
+        "presets": {name: asdict(rules) for name, rules in house.presets.items()},
+        "hasHouseRules": house.rules is not None,
+        "weights": house.weights_name,
         "idle": {"rules": asdict(Rules()), "state": state_view(Position())},
         "nameLength": limits.NAME_LENGTH,
         "requestBytes": limits.REQUEST_BYTES,

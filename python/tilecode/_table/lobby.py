@@ -15,9 +15,10 @@ from tilecode._game.move import Move
 from tilecode._game.narrate import counted
 from tilecode._game.pieces import PLAYERS, Player
 from tilecode._game.position import Position
-from tilecode._machine.machine import Machine
+from tilecode._machine.machine import Machine, varied
 from tilecode._machine.search import Cancel
 from tilecode._table import codes, guide, limits
+from tilecode._table.house import House
 from tilecode._table.refusals import RefusalError, Why
 from tilecode._table.review import review_view
 from tilecode._table.saved import (
@@ -54,13 +55,16 @@ def _choose(machine: Machine, position: Position, cancel: Cancel) -> Move:
     return machine.choose(position, cancel=cancel)
 
 
-def _advise(position: Position, cancel: Cancel) -> Json:
-    best = Machine(level=HINT_LEVEL, threads=None).analyse(position, lines=1, cancel=cancel)[0]
+def _advise(machine: Machine, position: Position, cancel: Cancel) -> Json:
+    best = varied(machine, level=HINT_LEVEL).analyse(position, lines=1, cancel=cancel)[0]
     return {"move": str(best.moves[0]), "chance": best.chance}
 
 
 class Lobby:
-    def __init__(self, store: Store, thinkers: Thinkers, bot: Bot | None = None) -> None:
+    def __init__(
+        self, store: Store, thinkers: Thinkers, bot: Bot | None = None, house: House | None = None
+    ) -> None:
+        self.house = house or House()
         self.store = store
         self.bot = bot
         self.thinkers = thinkers
@@ -98,6 +102,8 @@ class Lobby:
         for player, kind in zip(PLAYERS, plan.players, strict=True):
             if kind != "person":
                 plan.game.tags.setdefault(player.name, machine_tag(kind, bot))
+        if any(map(str.isdigit, plan.players)):
+            self.house.mark(plan.game)
         links = new_token(), new_token(), new_token()
         saved = Saved(
             links,
@@ -221,7 +227,7 @@ class Lobby:
                         Why.NOT_NOW, f"this game needs a server with --opponent {saved.bot}"
                     )
                 return await bot.ask(position)
-            machine = Machine(level=int(kind), seed=saved.seed + mover)
+            machine = self.house.opponent(saved.game, int(kind), saved.seed + mover)
             return await self.thinkers.run(partial(_choose, machine, position), limits.MOVE_SECONDS)
 
         move = await table.once("move", choose)
@@ -237,7 +243,7 @@ class Lobby:
         position = table.game.position
         if table.saved.mode == "guide":
             return {"move": guide.scripted_move(position), "chance": None}
-        advise = partial(_advise, position)
+        advise = partial(_advise, self.house.machine, position)
         return await table.once("hint", lambda: self.thinkers.run(advise, limits.MOVE_SECONDS))
 
     async def review(self, table: Table) -> Json:
@@ -251,7 +257,7 @@ class Lobby:
 
         async def grade() -> Json:
             table.reviewed = 0
-            work = partial(review_view, saved, progress)
+            work = partial(review_view, self.house.machine, saved, progress)
             table.review = await self.thinkers.run(work, limits.REVIEW_SECONDS)
             return table.review
 

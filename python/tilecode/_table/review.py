@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from tilecode._game.game import Game
-from tilecode._machine.machine import Machine
+from tilecode._machine.machine import Machine, varied
 from tilecode._machine.review import Verdict, review
 from tilecode._machine.review.grade import default_level
 from tilecode._machine.search import Cancel
@@ -12,9 +12,12 @@ from tilecode._table.saved import Saved
 from tilecode._table.views import Json, frame_views
 
 
-def review_view(saved: Saved, progress: Callable[[int, int], object], cancel: Cancel) -> Json:
-    machine = Machine(default_level(None), threads=None)
-    found = review(saved.game, machine, on_progress=progress, cancel=cancel)
+def review_view(
+    machine: Machine, saved: Saved, progress: Callable[[int, int], object], cancel: Cancel
+) -> Json:
+    found = review(
+        saved.game, varied(machine, level=default_level(None)), on_progress=progress, cancel=cancel
+    )
     if not found.is_complete:
         raise RefusalError(
             Why.TOO_SLOW, "the review ran out of time; try again when the machine is less busy"

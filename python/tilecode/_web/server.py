@@ -15,6 +15,7 @@ import platformdirs
 import uvicorn
 
 from tilecode._core import TilecodeError
+from tilecode._table.house import House
 from tilecode._table.lobby import Lobby
 from tilecode._web.addresses import Site, read_public_url
 from tilecode._web.app import create_app
@@ -27,9 +28,9 @@ SWITCH_SECONDS = 0.0002
 
 
 class _Server(uvicorn.Server):
-    def __init__(self, store: Store, bot: Bot | None, site: Site) -> None:
+    def __init__(self, store: Store, bot: Bot | None, house: House, site: Site) -> None:
         self._store, self._thinkers, self._bot = store, Thinkers(), bot
-        self._lobby = Lobby(store, self._thinkers, bot)
+        self._lobby = Lobby(store, self._thinkers, bot, house)
         config = uvicorn.Config(
             create_app(self._lobby, site, store.host_key),
             log_level="warning",
@@ -87,6 +88,7 @@ def serve(
     public_url: str | None,
     data: Path | None,
     opponent: str | None,
+    house: House,
     open_browser: bool,
 ) -> NoReturn:
     """Serve until interrupted. The host's address is the one line on standard output."""
@@ -113,5 +115,5 @@ def serve(
         if open_browser:  # On a thread, because opening a text-mode browser blocks.
             threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
         sys.setswitchinterval(SWITCH_SECONDS)
-        _Server(store, bot, site).run([listener])
+        _Server(store, bot, house, site).run([listener])
     raise KeyboardInterrupt  # Uvicorn's own repeat of the signal is ignored in a background job.

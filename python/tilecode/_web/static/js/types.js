@@ -114,6 +114,8 @@
  * @property {Record<string, boolean[]>} faces
  * @property {Record<keyof Settings, [number, number]>} settings
  * @property {Record<string, Settings>} presets
+ * @property {boolean} hasHouseRules Whether the host has chosen the first preset.
+ * @property {string | null} weights The name of the host's own weights.
  * @property {{rules: Settings, state: Snapshot}} idle
  * @property {number} nameLength
  * @property {number} requestBytes

@@ -108,10 +108,17 @@ export function mountNewGame(page) {
     control(name).value = server.bot ? "bot" : "1";
   }
   for (const [name, value] of new URLSearchParams(recall("newGame"))) {
-    const isOutranked = name === "opponent" && server.bot;
+    // What the host has named outranks the last choice.
+    const isOutranked = name === "opponent" ? server.bot : name === "preset" && server.hasHouseRules;
     const isGone = value === "bot" && !server.bot;
     if (control(name) && !isOutranked && !isGone) control(name).value = value;
   }
+  // The last game's house rules may not be this server's.
+  if (recall("newGame").includes("preset=house") && !server.hasHouseRules) {
+    control("preset").value = "custom";
+  }
+  write(byId("new-weights"), server.weights ? `The machine plays with ${server.weights}.` : "");
+  set(byId("new-weights"), { hidden: !server.weights });
   byId("new-settings").addEventListener("input", () => (control("preset").value = "custom"));
   // Not on "change": a message that came or went with the focus would move START under the click.
   form.addEventListener("input", adjust);
