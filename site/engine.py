@@ -8,6 +8,7 @@ import asyncio
 import io
 import json
 import pickle
+import zlib
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import replace
@@ -18,6 +19,8 @@ from typing import Any
 
 from tilecode._core import TilecodeError
 from tilecode._game.frame import Frame
+from tilecode._game.position import Position
+from tilecode._machine.machine import Machine
 from tilecode._machine.search import Cancel
 from tilecode._table import api, limits
 from tilecode._table.lobby import Lobby
@@ -30,6 +33,10 @@ from tilecode._text import printable
 Page = Callable[..., Awaitable[Any]]
 """Calls the page's function of that name. The call is sent even if nobody awaits it."""
 
+_NOT_HERE = (
+    "that game is not saved in this browser. Only the link that SEND gives takes a game to another"
+)
+_CHECKED_NODES = 5000
 _COLUMNS = ("version", "updated", "result", "start", "moves", "details", "checksum")
 
 
@@ -133,6 +140,17 @@ class Worker:
         except TilecodeError as error:
             return {"refused": printable(str(error))}
 
+    async def known_answer(self) -> int:
+        """A checksum of what a few searches find. A browser that finds anything else is wrong."""
+        position, found = Position("quick"), []
+        while not position.is_over:
+            if position.ply % 12 == 1:
+                found += Machine().analyse(position, nodes=_CHECKED_NODES)
+            moves = position.legal_moves()
+            position = position.play(moves[position.ply * 37 % len(moves)])
+        lines = [(line.moves, line.points) for line in found]
+        return zlib.crc32(repr([position.text(), lines]).encode())
+
     async def follow(self, follower: int, secret: str) -> None:
         """Send the whole game, and then each change."""
         sent: list[Frame] = []
@@ -147,7 +165,7 @@ class Worker:
             table, link = await self._lobby.find(secret)
             table.join(link, push)
         except RefusalError as error:
-            self._page("end", follower, str(error))
+            self._page("end", follower, _NOT_HERE if error.why is Why.MISSING else str(error))
         else:
             self._leave[follower] = partial(table.leave, push)
 

@@ -25,20 +25,34 @@ async function store() {
   await worker.skipWaiting();
 }
 
-async function deleteOtherBuilds() {
+/** Anything else on this host may clear the caches, and the browser would not install again. */
+async function restore() {
+  const kept = await (await caches.open(CACHE)).keys();
+  if (kept.length <= Object.keys(BUILD.files).length) await store();
+}
+
+/** An open page needs its own build for each search. @param {string} folder The asking page's. */
+async function deleteUnusedBuilds(folder) {
+  const pages = await worker.clients.matchAll({ includeUncontrolled: true });
+  const isAlone = pages.filter(({ url }) => url.startsWith(HOME)).length === 1;
+  const { installing, waiting } = worker.registration;
+  if (!isAlone || installing || waiting) return;
   for (const name of await caches.keys()) {
-    if (name.startsWith(PREFIX) && name !== CACHE) await caches.delete(name);
+    if (name.startsWith(PREFIX) && ![CACHE, PREFIX + folder].includes(name))
+      await caches.delete(name);
   }
 }
 
 worker.addEventListener("install", (event) => event.waitUntil(store()));
 worker.addEventListener("activate", (event) => event.waitUntil(worker.clients.claim()));
+// Each page sends its build's folder once it has loaded, and when it is looked at again.
+worker.addEventListener("message", (event) => {
+  event.waitUntil(Promise.allSettled([restore(), deleteUnusedBuilds(event.data)]));
+});
 
 worker.addEventListener("fetch", (event) => {
   const { request } = event;
   const isPage = [HOME, `${HOME}index.html`].includes(request.url.replace(/[?#].*/, ""));
-  // Not on taking over, because the old page is then still open. Nor while a newer build arrives.
-  if (isPage && !worker.registration.installing) event.waitUntil(deleteOtherBuilds());
   const cached = isPage ? caches.match(HOME, { cacheName: CACHE }) : caches.match(request.url);
   event.respondWith(cached.catch(() => null).then((response) => response ?? fetch(request)));
 });

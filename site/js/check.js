@@ -7,6 +7,8 @@
   var SIMD = [1, 5, 1, 96, 0, 1, 123, 3, 2, 1, 0, 10, 8, 1, 6, 0, 65, 0, 253, 15, 11];
   var EXCEPTIONS = [1, 4, 1, 96, 0, 0, 3, 2, 1, 0, 10, 7, 1, 5, 0, 6, 64, 11, 11];
 
+  var STALL_MS = 15000;
+
   /** @param {number[]} sections */
   function runs(sections) {
     return WebAssembly.validate(new Uint8Array(HEAD.concat(sections)));
@@ -29,7 +31,7 @@
     say(
       "This browser cannot run tilecode, because it lacks " +
         missing +
-        " or has that turned off. Safari 16.4, Chrome 108, Firefox 121 and later ones can.",
+        " or has that turned off. Safari 16.6, Chrome 108, Firefox 121 and later ones can.",
     );
   } else if (location.protocol === "file:") {
     say("Browsers cannot run tilecode from a folder on disk: put the folder on a web server.");
@@ -39,8 +41,12 @@
     script.type = "module";
     script.src = own.src.replace(/check\.js$/, "site.js");
     script.onerror = function () {
+      clearTimeout(stall);
       say("Part of the page did not arrive. Check the connection, and reload.");
     };
     document.head.appendChild(script);
+    var stall = setTimeout(function () {
+      say("Loading has stalled. If it does not go on, check the connection and reload.");
+    }, STALL_MS);
   }
 })();

@@ -1,7 +1,7 @@
 /** The page's connection to `_table`, when that runs in this browser. */
 
 import { Refusal } from "./connection.js";
-import { Python } from "./runtime.js";
+import { Miscalculation, Python } from "./runtime.js";
 import { SavedGames } from "./storage.js";
 import { Thinkers } from "./thinkers.js";
 
@@ -10,7 +10,9 @@ import { Thinkers } from "./thinkers.js";
 
 /** @param {Error} error */
 export const failure = (error) =>
-  `The engine has failed (${error.message.trim().split("\n").at(-1)}). Reload the page to try again.`;
+  error instanceof Miscalculation
+    ? "This browser cannot run tilecode, because it computes WebAssembly wrongly, as Safari 16.4 and 16.5 do. Update it, or use another."
+    : `The engine has failed (${error.message.trim().split("\n").at(-1)}). Reload the page to try again.`;
 
 /** A request's bytes as text, with a character for each. @param {object} body */
 async function bytesOf(body) {
@@ -23,9 +25,10 @@ async function bytesOf(body) {
  * @param {Promise<Runtime>} runtime
  * @param {object} description The answer to "server", so that the page can be drawn at once.
  * @param {(warning: string) => void} warn Tells the player that games are not being saved.
+ * @param {() => void} onSave
  * @returns {{connection: Connection, started: Promise<void>}}
  */
-export function startEngine(runtime, description, warn) {
+export function startEngine(runtime, description, warn, onSave) {
   /** @type {Map<number, Parameters<Connection["follow"]>[1]>} */
   const followers = new Map();
   let lastId = 0;
@@ -36,7 +39,7 @@ export function startEngine(runtime, description, warn) {
     all: () => games.all(),
     count: () => games.count(),
     find: (link) => games.find(link),
-    put: (row) => games.put(row),
+    put: (row) => games.put(row).finally(onSave),
     remove: (id) => games.remove(id),
     think: (id, work) => thinkers.think(id, work, (...args) => table.call("report", id, ...args)),
     abandon: (id) => thinkers.abandon(id),

@@ -10,14 +10,15 @@ import { exchangeCalls } from "./calls.js";
  * @property {Blob} library Python's standard library.
  * @property {Blob} game The package `tilecode`, and engine.py.
  * @property {object} lockFileContents Pyodide's list of optional packages, which is empty.
+ * @property {number} knownAnswer What engine.py's `known_answer` gave when the site was built.
  */
 
 /**
- * @param {{bytes: number, lockFileContents: object}} build
+ * @param {{bytes: number, lockFileContents: object, knownAnswer: number}} build
  * @param {(share: number) => void} onProgress
  * @returns {Promise<Runtime>}
  */
-export async function download({ bytes, lockFileContents }, onProgress) {
+export async function download({ bytes, lockFileContents, knownAnswer }, onProgress) {
   let received = 0;
 
   /** The type is our own, because some hosts do not know WebAssembly's. */
@@ -41,8 +42,10 @@ export async function download({ bytes, lockFileContents }, onProgress) {
     fetchZip("library.zip"),
     fetchZip("game.zip"),
   ]);
-  return { module, library, game, lockFileContents };
+  return { module, library, game, lockFileContents, knownAnswer };
 }
+
+export class Miscalculation extends Error {}
 
 /** engine.py in a worker of its own. Calls wait until it has started. */
 export class Python {
@@ -54,7 +57,9 @@ export class Python {
     /** @type {Promise<void>} */
     this.started = new Promise((resolve, reject) => {
       this.worker.onerror = ({ message }) => reject(new Error(message ?? "a file did not arrive"));
-      runtime.then((files) => this.send("start", files)).then(resolve, reject);
+      runtime
+        .then((files) => this.send("start", files))
+        .then((isSound) => (isSound ? resolve() : reject(new Miscalculation())), reject);
     });
     this.started.catch(() => this.worker.terminate()); // The first call reports it.
   }

@@ -32,6 +32,27 @@ async function openDatabase() {
   return database;
 }
 
+/** With cookies blocked, Firefox refuses a channel. Tabs then share no games either. */
+function openChannel() {
+  try {
+    return new BroadcastChannel(NAME);
+  } catch {
+    return null;
+  }
+}
+
+/**
+ * Whether the browser has promised not to delete the games. Asking may show the player a question.
+ * @param {"persist" | "persisted"} how The first asks for the promise, and the second only looks.
+ */
+export async function isKeptForGood(how) {
+  try {
+    return await navigator.storage[how]();
+  } catch {
+    return false; // There is no such promise on plain http, or where storage is blocked.
+  }
+}
+
 /** @param {any} error */
 function warningFor(error) {
   const causes = new Map([
@@ -45,7 +66,7 @@ function warningFor(error) {
 export class SavedGames {
   /** @type {Map<string, {row: Row, stored: number}>} With the version that the database has. */
   #unsaved = new Map();
-  #otherTabs = new BroadcastChannel(NAME);
+  #otherTabs = openChannel();
   #warn;
 
   /**
@@ -54,7 +75,7 @@ export class SavedGames {
    */
   constructor(warn, onChange) {
     this.#warn = warn;
-    this.#otherTabs.onmessage = ({ data }) => onChange(data);
+    this.#otherTabs?.addEventListener("message", ({ data }) => onChange(data));
     this.#transact("readonly", async () => {}); // So that the player is warned before a game.
   }
 
@@ -131,6 +152,6 @@ export class SavedGames {
   #settle(id) {
     this.#unsaved.delete(id);
     if (!this.#unsaved.size) this.#warn("");
-    this.#otherTabs.postMessage(id);
+    this.#otherTabs?.postMessage(id);
   }
 }

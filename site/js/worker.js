@@ -15,8 +15,8 @@ const page = exchangeCalls(self, async (name, ...args) =>
 const callPage = async (name, args) =>
   JSON.stringify((await page(name, ...JSON.parse(args))) ?? null);
 
-/** @param {Runtime} runtime */
-async function start({ module, library, game, lockFileContents }) {
+/** Resolves to whether this browser computes what the build did. @param {Runtime} runtime */
+async function start({ module, library, game, lockFileContents, knownAnswer }) {
   const indexURL = new URL("../engine/", import.meta.url).href;
   const { loadPyodide } = await import(`${indexURL}pyodide.js`);
   const pyodide = await new Promise((resolve, reject) => {
@@ -32,4 +32,5 @@ async function start({ module, library, game, lockFileContents }) {
   });
   pyodide.unpackArchive(await game.arrayBuffer(), "zip");
   engine = pyodide.pyimport("engine").connect(callPage);
+  return JSON.parse(await engine("known_answer", "[]")) === knownAnswer;
 }

@@ -19,6 +19,7 @@ from notices import notices
 SITE = Path(__file__).parents[1]
 PAGE = SITE.parent / "python" / "tilecode" / "_web" / "static"
 MAX_GZIPPED = 7_000_000
+OLDEST_SAFARI = "Safari 16.6"  # 16.4 and 16.5 have WebAssembly's SIMD, but get some of it wrong.
 POLICY = (
     "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; base-uri 'none'; form-action 'none'"
 )
@@ -58,10 +59,12 @@ def gather(stage: Path, folder: Path) -> None:
 def index_page(stage: Path, folder: Path) -> str:
     engine = folder / "engine"
     command = ["node", str(SITE / "packing" / "describe.mjs"), str(stage / "pyodide"), str(engine)]
-    description = json.loads(subprocess.check_output(command))["answer"]
+    server, known_answer = json.loads(subprocess.check_output(command))
     lock = json.loads((stage / "pyodide" / "pyodide-lock.json").read_bytes())
     build = {
-        "description": {**description, "reach": "none"},
+        "description": {**server["answer"], "reach": "none"},
+        "folder": folder.name,
+        "knownAnswer": known_answer,
         "bytes": sum(path.stat().st_size for path in engine.iterdir() if path.suffix != ".js"),
         "lockFileContents": {**lock, "packages": {}},
     }
@@ -80,6 +83,7 @@ def index_page(stage: Path, folder: Path) -> str:
     page = (PAGE / "index.html").read_text(encoding="utf-8")
     entry = '<script type="module" src="js/main.js"></script>'
     page = replace_once(page, entry, "\n    ".join(scripts))
+    page = replace_once(page, "Safari 15.4", OLDEST_SAFARI)
     policy = f'<meta http-equiv="Content-Security-Policy" content="{POLICY}" />'
     page = replace_once(page, "<title>", f"{policy}\n    <title>")
     for start in ('="css/', '="js/', '="icon.svg'):

@@ -1,4 +1,4 @@
-// Starts the packed engine under Node, and prints its answer to the request "server".
+// Starts the packed engine under Node, and prints its answer to "server" and its known answer.
 // Usage: node describe.mjs PYODIDE_FOLDER ENGINE_FOLDER
 
 import { readFile } from "node:fs/promises";
@@ -16,4 +16,5 @@ const { loadPyodide } = await import(pathToFileURL(resolve(pyodideFolder, "pyodi
 const pyodide = await loadPyodide({ stdLibURL: resolve(engineFolder, "library.zip") });
 pyodide.unpackArchive(new Uint8Array(await readFile(resolve(engineFolder, "game.zip"))), "zip");
 const engine = pyodide.pyimport("engine").connect(async () => "null");
-console.log(await engine("request", JSON.stringify(["server", null, "{}"])));
+const server = await engine("request", JSON.stringify(["server", null, "{}"]));
+console.log(`[${server}, ${await engine("known_answer", "[]")}]`);

@@ -77,6 +77,7 @@ def test_refusals_come_back_as_answers():
 
     assert "nonsense" in refusal("start", json.dumps({"mode": "screen", "record": "nonsense"}))
     assert "at most" in refusal("file", "x" * (limits.REQUEST_BYTES + 1))
+    assert "over 256 KB" in refusal("file", "x" * (limits.IMPORT_BYTES + 1))
 
 
 def test_version_1_opens():

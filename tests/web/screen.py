@@ -9,6 +9,7 @@ import tilecode as tc
 
 LAPTOP = {"width": 1366, "height": 650}  # What a 1366 x 768 screen leaves to the page.
 PHONE = {"width": 390, "height": 720}
+TOUCH = {"has_touch": True, "is_mobile": True}
 OUTAGE = "WebSocket connection to .* failed|ERR_CONNECTION_"
 
 

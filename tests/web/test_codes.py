@@ -132,6 +132,22 @@ def test_a_resignation_that_crossed_a_move_counts_and_both_make_the_same_rematch
     assert ada.open(move(as_a)).secret == as_b.secret
 
 
+def test_a_rematch_that_came_by_code_is_not_made_again(server, ada, bo):
+    mine = ada.start("code", seat="A")
+    theirs = bo.open(move(mine))
+    theirs.do("resign")
+    ada.open(code_of(theirs))
+    begun = ada.open(move(Link(server, theirs.do("rematch")["link"])))
+    assert mine.do("rematch", held=" ".join(ada.held))["link"] == begun.secret
+
+
+@pytest.mark.parametrize("has_label", [True, False])
+def test_a_finished_games_code_is_one_saved_game(ada, bo, has_label):
+    game = random_game(seed=11)
+    code = code_of(ada.start("screen", record=game.record())) if has_label else gamecode.encode(game)
+    assert bo.open(code).secret == bo.open(code).secret
+
+
 def test_a_label_survives_a_chat_and_its_damage_is_noticed(ada):
     code = move(ada.start("code", seat="A"))
     for text in (code.lower().replace("-", "\n"), code.replace("-", ""), f"({code}). You, Q1?"):

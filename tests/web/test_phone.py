@@ -3,12 +3,11 @@
 import re
 
 import pytest
-from screen import LAPTOP, PHONE
+from screen import LAPTOP, PHONE, TOUCH
 
 from played import random_game
 from tilecode._table import guide
 
-TOUCH = {"has_touch": True, "is_mobile": True}
 NARROW = {"width": 320, "height": 568}
 SLOW = pytest.mark.slow
 SIZES = [PHONE, NARROW, {"width": 720, "height": 390}]

@@ -216,7 +216,7 @@ def test_a_file_gives_the_same_game_however_it_was_saved(server, encoding):
         (encode(random_game(30))[2:], "damaged"),
         ("From games.tcg\nAF0@4.then BQ@9.if", "line 2"),
         ('[Event "TC1"]\nAF0@4.then BQ@9.if', "line 2"),
-        ('[Format "2"]', "newer"),
+        ('[Format "3"]', "newer"),
         ("", "has 0 games"),
     ],
 )

@@ -18,11 +18,11 @@ from tilecode._machine.search import Cancel
 from tilecode._table import codes, limits
 from tilecode._table.lobby import Lobby
 from tilecode._table.refusals import AbandonedError, RefusalError, Why
-from tilecode._table.requests import field, read_body, read_plan
+from tilecode._table.requests import field, read_body, read_plan, require_small
 from tilecode._table.table import Table
 from tilecode._table.views import Json, state_view
 
-_FOR_THE_HOST = ("saved", "delete")
+_FOR_THE_HOST = ("saved", "records", "delete")
 
 
 async def answer(
@@ -37,6 +37,7 @@ async def answer(
             Why.FORBIDDEN, "only the host may, from the address that tilecode play prints"
         )
     if request == "file":
+        require_small(data)
         return {"text": "\n".join(lines_of_text(data))}
     body = read_body(data)
     if secret is None:
@@ -60,6 +61,8 @@ async def _about_no_game(lobby: Lobby, request: str, body: Json, is_host: bool) 
             return {"isCode": await lobby.thinkers.run(judge, limits.MOVE_SECONDS)}
         case "saved":
             return await lobby.listing(min(max(field(body, "skip", int, 0), 0), limits.GAMES))
+        case "records":
+            return {"text": await lobby.records()}
         case "start":
             return await _start(lobby, body, is_host)
     raise RefusalError(Why.MISSING, "there is no such request")
@@ -82,8 +85,12 @@ def _describe(lobby: Lobby, is_host: bool) -> Json:
         "weights": house.weights_name,
         "idle": {"rules": asdict(Rules()), "state": state_view(Position())},
         "nameLength": limits.NAME_LENGTH,
-        "requestBytes": limits.REQUEST_BYTES,
+        "importBytes": limits.IMPORT_BYTES,
     }
+
+
+def _held(body: Json) -> set[str]:
+    return set(field(body, "held", str, "").split())
 
 
 async def _start(lobby: Lobby, body: Json, is_host: bool) -> Json:
@@ -92,7 +99,7 @@ async def _start(lobby: Lobby, body: Json, is_host: bool) -> Json:
     else:
         plan = read_plan(body)
     if body["mode"] == "code" and "code" in body:
-        letter, held = codes.read(body["code"]), set(field(body, "held", str, "").split())
+        letter, held = codes.read(body["code"]), _held(body)
         secret, note = await lobby.open_code(letter, plan, held, is_host=is_host)
         table, _ = await lobby.find(secret)
         return {"link": secret, "version": table.saved.version, "note": note}
@@ -133,7 +140,7 @@ async def _about_a_game(
                 )
             answer = {"continued": bool(has_moved)}
         case "rematch":
-            answer = {"link": await lobby.rematch(table, link, by_host=is_host)}
+            answer = {"link": await lobby.rematch(table, link, _held(body), by_host=is_host)}
         case "hint":
             answer = await lobby.hint(table, link, field(body, "ply", int))
         case "review":

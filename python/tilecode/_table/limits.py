@@ -1,6 +1,9 @@
 """The limits of a game at the page."""
 
-REQUEST_BYTES = 256 * 1024
+IMPORT_BYTES = 256 * 1024
+REQUEST_BYTES = (
+    4 * IMPORT_BYTES
+)  # A text grows as JSON in UTF-8: a line end takes two, and € three.
 NAME_LENGTH = 40
 GAMES = 10_000
 GAMES_FOR_VISITORS = 2_000  # Lower, so that visitors cannot leave the host without room.

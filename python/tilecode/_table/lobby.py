@@ -162,7 +162,9 @@ class Lobby:
                 note += codes.whose_move(saved, saved.seat)
             return saved.links[saved.seat], note
 
-    async def rematch(self, table: Table, link: int, *, by_host: bool) -> str:
+    async def rematch(
+        self, table: Table, link: int, held: Collection[str], *, by_host: bool
+    ) -> str:
         """The link to the next game, with the seats swapped. Both friends get the same game."""
         async with table.editing() as game:
             old = table.saved
@@ -181,9 +183,22 @@ class Lobby:
             game_id = old.game_id and old.game_id % GAME_IDS + 1
             players = old.players[1], old.players[0]
             plan = Plan(old.mode, old.seat.opponent, players, fresh, game_id=game_id)
-            a, b, watch = (await self.create(plan, by_host=by_host, after=old)).links
+            begun = await self._begun_by_code(plan, held, by_host)
+            a, b, watch = (begun or await self.create(plan, by_host=by_host, after=old)).links
             await table.save(game, rematch=(b, a, watch))
             return (b, a)[link]
+
+    async def _begun_by_code(
+        self, plan: Plan, held: Collection[str], is_host: bool
+    ) -> Saved | None:
+        """The asker's copy of this rematch, if their friend's code for it came first."""
+        if not plan.game_id or plan.mode not in ("code", "screen"):
+            return None
+        test = might_hold(plan.game, plan.game_id, held, is_host=is_host)
+        found = await self.store.matching(test, limits.GAMES_LIKE_A_CODE)
+        games = (saved for saved in found if isinstance(saved, Saved))
+        wanted = "code", plan.game_id, plan.seat
+        return next((one for one in games if (one.mode, one.game_id, one.seat) == wanted), None)
 
     async def delete(self, table: Table) -> None:
         async with table.editing():
@@ -202,6 +217,11 @@ class Lobby:
             "hasMore": len(found) > len(page),
             "warning": warning if count else "",
         }
+
+    async def records(self) -> str:
+        """Every saved game that is not damaged, as one record file."""
+        found = await self.store.latest(limits.GAMES, 0)
+        return "\n".join(saved.game.record() for saved in found if isinstance(saved, Saved))
 
     async def advance(self, table: Table, link: int, ply: int) -> None:
         """Have the machine make the move that is due.

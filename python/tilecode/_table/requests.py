@@ -12,7 +12,7 @@ from tilecode._game.position import Position
 from tilecode._game.rules import Rules
 from tilecode._machine.machine import LOWEST_LEVEL, TOP_LEVEL
 from tilecode._machine.search import Cancel
-from tilecode._table import codes, guide
+from tilecode._table import codes, guide, limits
 from tilecode._table.lobby import Plan
 from tilecode._table.names import typed_name
 from tilecode._table.refusals import RefusalError, Why
@@ -36,6 +36,14 @@ def read_body(data: bytes) -> Json:
     return body
 
 
+def require_small(content: str | bytes) -> None:
+    if len(content) > limits.IMPORT_BYTES:
+        raise RefusalError(
+            Why.INVALID,
+            f"that is over {limits.IMPORT_BYTES // 1024} KB; copy the game that you want out of it",
+        )
+
+
 def field(body: Json, name: str, kind: type[T], default: T | None = None) -> T:
     value = body.get(name, default)
     if isinstance(value, bool) or not isinstance(value, kind):
@@ -43,6 +51,7 @@ def field(body: Json, name: str, kind: type[T], default: T | None = None) -> T:
             Why.MALFORMED, f"{name} must be {'text' if kind is str else 'a whole number'}"
         )
     if isinstance(value, str):  # JSON can carry half a surrogate pair, which UTF-8 cannot.
+        require_small(value)
         return value.encode(errors="replace").decode()
     return value
 
@@ -62,10 +71,9 @@ def read_plan(body: Json, cancel: Cancel | None = None) -> Plan:
     if mode == "guide":
         return Plan(mode, Player.A, ("person", "guide"), guide.new_game())
     opening = _read_opening(body, cancel)
-    game = opening.game
+    game, is_sent = opening.game, mode == "code" and "code" in body
     if game.is_over and mode in ("machine", "code"):
         mode = "screen"  # Nobody at this page played it, so nobody here has won or lost.
-    is_sent = mode == "code" and "code" in body
     seat = opening.recipient if is_sent else _read_seat(body, game)
     players = ["person", "person"]
     if mode in ("machine", "machines"):

@@ -289,6 +289,7 @@ class Table:
             "result": self._result(),
             "isConceded": game.termination is not None,
             "may": {
+                "place": len(position.board) < position.rules.size**2,
                 "patch": holder is not None and not game.is_over and position.may_patch(holder),
                 "pass": mover is not None and position.is_legal("pass"),
                 "fill": self.may_fill(link),

@@ -8,7 +8,7 @@ from tilecode._game.execute import rest_of_turn
 from tilecode._game.frame import Frame
 from tilecode._game.game import Game
 from tilecode._game.move import Move
-from tilecode._game.narrate import counted, listed
+from tilecode._game.narrate import counted, listed, narrate_end
 from tilecode._game.pieces import PLAYERS, SQUARES, Line, Player
 from tilecode._game.position import Position
 from tilecode._game.snapshot import Snapshot
@@ -108,6 +108,8 @@ def draft_view(position: Position, move: Move) -> Json:
         consequences += later
     if not position.is_writing and all(frame.op != "LINE" for frame in consequences):
         facts.append(("NOTE", "The CODE would then write nothing."))
+    if game.is_over:
+        facts.append(("END", f"This is the last move. {narrate_end(game.position)}"))
     return {
         "refused": None,
         "state": state_view(made.state),

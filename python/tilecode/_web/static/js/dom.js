@@ -110,6 +110,30 @@ export function onSinglePress(element, action) {
   return onPress(element, action);
 }
 
+/**
+ * A double click's first press may bring another key under the pointer, or a dialog's backdrop.
+ * The second press is not meant for that.
+ * @param {HTMLElement} root
+ */
+export function ignoreStrayClicks(root) {
+  /** @type {{key: Element, box: DOMRect} | null} */
+  let first = null;
+  /** @param {MouseEvent} event */
+  function judge(event) {
+    const { target, detail, type, clientX: x, clientY: y } = event;
+    const key = target instanceof Element ? target.closest("button") : null;
+    if (detail === 1 && type === "mousedown")
+      first = key && { key, box: key.getBoundingClientRect() };
+    if (detail < 2 || !first || first.key === key) return;
+    const { left, right, top, bottom } = first.box;
+    if (x < left || x > right || y < top || y > bottom) return;
+    event.stopImmediatePropagation();
+    event.preventDefault();
+  }
+  root.addEventListener("mousedown", judge, { capture: true });
+  root.addEventListener("click", judge, { capture: true });
+}
+
 /** @param {HTMLElement} form @param {() => unknown} action */
 export function onSubmit(form, action) {
   form.addEventListener("submit", (event) => {

@@ -7,7 +7,7 @@ import { mountMenu } from "./dialogs/menu.js";
 import { mountNewGame } from "./dialogs/new-game.js";
 import { mountRecords } from "./dialogs/records.js";
 import { mountSend } from "./dialogs/send.js";
-import { finder, html, set, write } from "./dom.js";
+import { finder, html, ignoreStrayClicks, set, write } from "./dom.js";
 import { followAddress } from "./game/address.js";
 import { Hand } from "./game/hand.js";
 import { keepPlace } from "./game/place.js";
@@ -42,7 +42,7 @@ function assemble(root, connection, server) {
     if (announcer.children.length > ANNOUNCEMENTS_KEPT) announcer.firstElementChild?.remove();
   });
   const tiles = tileSet(server.faces);
-  const dialogs = new Dialogs(root, announcer);
+  const dialogs = new Dialogs(root, (text) => state.notify(text));
   // Watchers run in the order that they are made, so all of these act before anything is drawn.
   const session = new Session(state, connection, () => dialogs.close());
   keepPlace(state);
@@ -59,6 +59,7 @@ function assemble(root, connection, server) {
 export async function mount(root, connection) {
   const { byId } = finder(root);
   mountTheme(root);
+  ignoreStrayClicks(root);
   const server = await connection.request("server").catch((refusal) => {
     write(byId("loading"), explain(refusal));
     throw refusal;
@@ -76,6 +77,10 @@ export async function mount(root, connection) {
       set(byId("banner"), { hidden: !text });
       write(byId("banner-text"), text);
       set(byId("banner-progress"), { hidden: progress === undefined, value: progress });
+    },
+    /** Says whether the browser may delete the saved games. @param {boolean} isAtRisk */
+    warnOfStorage(isAtRisk) {
+      for (const note of root.querySelectorAll(".storage-note")) set(note, { hidden: !isAtRisk });
     },
   };
 }

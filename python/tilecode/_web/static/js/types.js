@@ -71,7 +71,7 @@
  * @property {Snapshot} state
  * @property {{winner: Seat | null, why: string} | null} result
  * @property {boolean} isConceded
- * @property {Record<"patch" | "pass" | "fill" | "undo" | "hint", boolean>} may
+ * @property {Record<"place" | "patch" | "pass" | "fill" | "undo" | "hint", boolean>} may
  * @property {Lesson | null} lesson
  * @property {number} reviewed From 0 to 1, while a review runs.
  */
@@ -118,7 +118,7 @@
  * @property {string | null} weights The name of the host's own weights.
  * @property {{rules: Settings, state: Snapshot}} idle
  * @property {number} nameLength
- * @property {number} requestBytes
+ * @property {number} importBytes
  */
 
 /**

@@ -1,21 +1,26 @@
 /** What the dialogs share: one is open at a time, and it shows its own refusals. */
 
 import { explain } from "../connection.js";
-import { finder, onPress, set } from "../dom.js";
+import { finder, html, onPress, set } from "../dom.js";
+import { SLOW_MS } from "../game/session.js";
 
 export class Dialogs {
   #root;
   #announcer;
+  #banner;
+  #notify;
   /** @type {Map<string, () => void>} */
   #preparations = new Map();
 
-  /** @param {HTMLElement} root @param {HTMLElement} announcer */
-  constructor(root, announcer) {
+  /** @param {HTMLElement} root @param {(text: string) => void} notify Tells the page itself. */
+  constructor(root, notify) {
     this.#root = root;
-    this.#announcer = announcer;
+    this.#announcer = finder(root).byId("announcer");
+    this.#banner = finder(root).byId("banner");
+    this.#notify = notify;
     for (const key of root.querySelectorAll("[data-close]")) onPress(key, () => this.close());
     for (const dialog of root.querySelectorAll("dialog")) {
-      dialog.addEventListener("close", () => this.#placeAnnouncer());
+      dialog.addEventListener("close", () => this.#placeNews());
       // A press on the backdrop has the dialog itself as its target.
       dialog.addEventListener("mousedown", (event) => {
         if (event.target !== dialog) return;
@@ -38,10 +43,11 @@ export class Dialogs {
     return this.#root.querySelector("dialog[open]");
   }
 
-  /** Screen readers hear nothing from outside a dialog while it is open. */
-  #placeAnnouncer() {
+  /** An open dialog covers the banner, and screen readers hear nothing from outside it. */
+  #placeNews() {
     const parent = this.open ?? this.#root;
     if (this.#announcer.parentElement !== parent) parent.prepend(this.#announcer);
+    if (this.#banner.parentElement !== parent) parent.querySelector("header")?.after(this.#banner);
   }
 
   /** Says what to do each time that a dialog is shown. @param {string} name */
@@ -51,7 +57,7 @@ export class Dialogs {
 
   close() {
     this.open?.close();
-    this.#placeAnnouncer();
+    this.#placeNews();
   }
 
   /** Opens one dialog in place of any other. @param {string} name Such as "new". */
@@ -60,7 +66,7 @@ export class Dialogs {
     this.open?.close();
     for (const error of dialog.querySelectorAll(".error")) error.textContent = "";
     dialog.showModal();
-    this.#placeAnnouncer();
+    this.#placeNews();
     this.#preparations.get(name)?.();
     dialog.lastElementChild?.scrollTo(0, 0); // Its autofocus may have scrolled the top away.
   }
@@ -79,11 +85,20 @@ export class Dialogs {
     if (!dialog || dialog.getAttribute("aria-busy") === "true") return;
     this.complain("");
     set(dialog, { "aria-busy": true });
+    const waiting = html("p", { class: "waiting", role: "status" }, "Waiting…");
+    const timer = setTimeout(() => {
+      dialog.querySelector(".error[role=alert]")?.before(waiting);
+      waiting.scrollIntoView({ block: "nearest" });
+    }, SLOW_MS);
     try {
       await work();
     } catch (refusal) {
-      this.complain(`${failure} ${explain(refusal)}`.trim());
+      const text = `${failure} ${explain(refusal)}`.trim();
+      if (this.open) this.complain(text);
+      else this.#notify(text);
     } finally {
+      clearTimeout(timer);
+      waiting.remove();
       set(dialog, { "aria-busy": false });
     }
   }

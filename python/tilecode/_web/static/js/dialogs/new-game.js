@@ -109,7 +109,8 @@ export function mountNewGame(page) {
   }
   for (const [name, value] of new URLSearchParams(recall("newGame"))) {
     // What the host has named outranks the last choice.
-    const isOutranked = name === "opponent" ? server.bot : name === "preset" && server.hasHouseRules;
+    const isOutranked =
+      name === "opponent" ? server.bot : name === "preset" && server.hasHouseRules;
     const isGone = value === "bot" && !server.bot;
     if (control(name) && !isOutranked && !isGone) control(name).value = value;
   }

@@ -16,17 +16,28 @@ export function showInAddress(/** @type {string} */ link) {
 
 /** @param {Page} page */
 export async function followAddress({ state, session, dialogs }) {
+  /** @param {string} code */
+  async function openCode(code) {
+    dialogs.close();
+    state.isOpeningCode = true;
+    state.changed();
+    try {
+      await session.openCode(code);
+    } catch (refusal) {
+      if (state.link) showInAddress(state.link);
+      state.notify(explain(refusal));
+    } finally {
+      state.isOpeningCode = false;
+      state.changed();
+    }
+  }
+
   /** Whether the address names anything. */
   function openNamed() {
     const code = inAddress("code");
     const link = inAddress("game")?.match(/^\w+/)?.[0];
-    if (code !== null) {
-      dialogs.close();
-      session.openCode(code).catch((refusal) => {
-        if (state.link) showInAddress(state.link);
-        state.notify(explain(refusal));
-      });
-    } else if (link && link !== state.link) session.openGame(link);
+    if (code !== null) openCode(code);
+    else if (link && link !== state.link) session.openGame(link);
     return code !== null || Boolean(link);
   }
 

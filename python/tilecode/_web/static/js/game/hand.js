@@ -9,6 +9,8 @@ import { percent } from "./state.js";
 /** @import {Session} from "./session.js" */
 /** @import {State} from "./state.js" */
 
+export const NO_PATCH = "A PATCH needs an AGENT or a SUB.";
+
 /** The parts of the hand that make a move. @param {string} move */
 function partsOf(move) {
   const [, colour, shape, turn, target] = /^([AB]?)([QHXLF])(\d?)@(.+)$/.exec(move) ?? [];
@@ -49,7 +51,7 @@ export class Hand {
     const { seat } = this;
     state.handFor = { ply: view.ply, seat, isMine: state.isMyMove };
     state.preview = hand.square = hand.slot = null;
-    hand.isPatch &&= !before?.isMine && view.may.patch;
+    hand.isPatch = view.may.patch && (!view.may.place || (hand.isPatch && !before?.isMine));
     if (seat !== before?.seat || !this.isForCode) hand.colour = seat;
     const stock = view.state.stocks[seat];
     const shape = stock[hand.shape] ? hand.shape : Object.keys(stock).find((one) => stock[one]);
@@ -88,10 +90,15 @@ export class Hand {
     return this.isForCode || Boolean(this.#state.view?.may.patch);
   }
 
+  /** A PLACE is in the mover's colour, and leaves a PATCH's draft its own. */
+  get colour() {
+    return this.isForCode ? this.#state.hand.colour : this.seat;
+  }
+
   /** The tile as it is held, such as "AL2". */
   get tile() {
-    const { colour, shape, turn } = this.#state.hand;
-    return `${this.isForCode ? colour : this.seat}${shape}${turn}`;
+    const { shape, turn } = this.#state.hand;
+    return `${this.colour}${shape}${turn}`;
   }
 
   /** The tile as it would go in a slot: only a THEN is turned. @param {string} slot */
@@ -128,7 +135,6 @@ export class Hand {
   #change(changes) {
     const state = this.#state;
     Object.assign(state.hand, changes);
-    if (!this.isForCode) state.hand.colour = this.seat;
     state.notice = null;
     state.changed();
   }
@@ -142,7 +148,8 @@ export class Hand {
     if (state.canMove) return true;
     let why = view.seats.length ? `It is ${view.mover}'s move.` : "You are watching this game.";
     if (view.result) why = "The game is over.";
-    if (isStepping && !state.isNow) why = "In step mode, press ▶ until the move is yours.";
+    if (isStepping && !state.isNow && state.isMyMove)
+      why = "In step mode, press ▶ until the move is yours.";
     if (isLookingBack) why = "You are looking back. Press LIVE to return to the game.";
     state.notify(why);
     return false;
@@ -180,7 +187,16 @@ export class Hand {
 
   /** @param {boolean} isPatch */
   chooseKind(isPatch) {
-    if (this.#getReady() && !this.#state.view?.isWriting) this.#change({ isPatch });
+    if (this.#getReady() && !this.#state.view?.isWriting && this.#allows(isPatch)) {
+      this.#change({ isPatch });
+    }
+  }
+
+  /** Whether this kind of move can be made. If not, it says why. @param {boolean} isPatch */
+  #allows(isPatch) {
+    if (this.#state.view?.may[isPatch ? "patch" : "place"]) return true;
+    this.#state.notify(isPatch ? NO_PATCH : "The BOARD is full, so no tile can be placed.");
+    return false;
   }
 
   /** A second click on the draft turns it. @param {string} square */
@@ -189,18 +205,20 @@ export class Hand {
     const { view, hand } = this.#state;
     if (view?.isWriting) this.#pick(`${hand.shape}${hand.turn}@${square}`);
     else if (hand.square === square && !hand.isPatch) this.turnTile();
-    else this.#change({ square, isPatch: false });
+    else if (this.#allows(false)) this.#change({ square, isPatch: false });
   }
 
   /** @param {string} slot */
   chooseSlot(slot) {
     if (!this.#getReady()) return;
     if (this.#state.view?.isWriting) this.#pick(`${this.tileFor(slot)}@${slot}`);
-    else this.#change({ slot, isPatch: true });
+    else if (this.#allows(true)) this.#change({ slot, isPatch: true, colour: this.colour });
   }
 
   clearDraft() {
-    this.#change({ square: null, slot: null, isPatch: false });
+    const may = this.#state.view?.may;
+    const isPatch = Boolean(may?.patch && !may.place);
+    this.#change({ square: null, slot: null, isPatch, colour: this.seat });
   }
 
   /** A pick is made at once, unless it is refused. @param {string} move */
@@ -234,16 +252,19 @@ export class Hand {
     const state = this.#state;
     if (state.isHinting || !this.#getReady()) return;
     const { link, view } = state;
+    const held = JSON.stringify(state.hand);
     Object.assign(state, { isHinting: true, notice: null });
     state.changed();
     const answer = await this.#session.send("hint");
     if (state.link !== link) return;
     state.isHinting = false;
     if (!answer?.move || state.view?.ply !== view?.ply) return state.changed();
-    const parts = partsOf(answer.move);
+    const isOwn = JSON.stringify(state.hand) !== held; // The player has chosen meanwhile.
+    const parts = !isOwn && partsOf(answer.move);
     if (parts) this.#change({ ...parts, isPatch: Boolean(parts.slot) && !view?.isWriting });
     const chance = `, with a ${percent(answer.chance)} chance of winning`;
-    const next = view?.isWriting ? "Click the marked slot to pick it." : "COMMIT plays it.";
+    const use = view?.isWriting ? "Click the marked slot to pick it." : "COMMIT plays it.";
+    const next = isOwn ? "Your own choice stays; HINT replaces it." : use;
     state.notify(`Hint: ${answer.move}${answer.chance === null ? "" : chance}. ${next}`, false);
   }
 }

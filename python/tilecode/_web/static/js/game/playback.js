@@ -1,7 +1,7 @@
 /** Moves through the frames: by itself at the chosen speed, or a step at a time. */
 
 import { recall } from "../preferences.js";
-import { isIdleLine, isMove } from "./state.js";
+import { isIdleLine, isMove } from "./frames.js";
 
 /** @import {Frame} from "../types.js" */
 /** @import {Session} from "./session.js" */
@@ -62,7 +62,8 @@ export class Playback {
     state.review?.leave();
   }
 
-  async #askMachine() {
+  /** @param {boolean} isStep Whether ▶ asks, and so the move is to execute when it comes. */
+  async #askMachine(isStep) {
     const state = this.#state;
     const { link, view } = state;
     state.isAsking = true;
@@ -71,7 +72,7 @@ export class Playback {
     state.isAsking = false;
     state.isStalled = !answer && state.view?.version === view?.version;
     const hasMoved = answer && !answer.isAbandoned && state.live < state.frames.length;
-    if (hasMoved && state.isStepping && !state.isLookingBack) this.#execute();
+    if (isStep && hasMoved && state.isStepping && !state.isLookingBack) this.#execute();
     state.changed();
   }
 
@@ -95,7 +96,7 @@ export class Playback {
     }
     // It may think while the CODE is still running on the page, but never gets a move ahead.
     const isMoveUnseen = frames.slice(state.live).some(isMove);
-    if (this.#mayAskMachine && !state.isStalled && !isMoveUnseen) this.#askMachine();
+    if (this.#mayAskMachine && !state.isStalled && !isMoveUnseen) this.#askMachine(false);
   }
 
   get canStepForward() {
@@ -110,7 +111,7 @@ export class Playback {
     const frame = state.mode.stepForward();
     if (frame) this.#play(frame);
     else if (state.live < state.frames.length) this.#execute();
-    else this.#askMachine();
+    else this.#askMachine(true);
     state.changed();
   }
 

@@ -3,12 +3,15 @@
 import { explain, Refusal, sentence } from "../connection.js";
 import { recall, remember } from "../preferences.js";
 import { showInAddress } from "./address.js";
+import { isMove, withStates } from "./frames.js";
 import { heldLinks, visit } from "./seats.js";
-import { isMove, withStates } from "./state.js";
 
 /** @import {Connection} from "../connection.js" */
 /** @import {Update} from "../types.js" */
 /** @import {State} from "./state.js" */
+
+/** An answer that takes longer than this is seen to be waited for. */
+export const SLOW_MS = 400;
 
 export class Session {
   #state;
@@ -76,9 +79,23 @@ export class Session {
     if (state.link !== link || !state.view) return;
     const own = visit(state.view, link);
     remember("lastGame", own);
-    if (own === link || state.view.isWatcher) return;
+    if (own === link) return this.#giveName();
+    if (state.view.isWatcher) return;
     state.ownLink = own;
     state.notify("This link is your friend's seat. A move here would be theirs.", false);
+  }
+
+  /** A guest's seat was made by their friend, who could not give it their name. */
+  async #giveName() {
+    const { view, mySeat } = this.#state;
+    const name = recall("name").trim();
+    const isGuest = view?.mode === "friend" && !view.links.friend && !view.result;
+    if (isGuest && mySeat && name && !view.players[mySeat].name) await this.send("name", { name });
+  }
+
+  async rematch() {
+    const answer = await this.act("rematch", { held: heldLinks().join(" ") });
+    if (answer) this.openGame(answer.link);
   }
 
   /** Starts a game and opens it. Throws a refusal. @param {object} plan */
@@ -130,8 +147,13 @@ export class Session {
     const link = state.link;
     Object.assign(state, { isBusy: true, notice: null });
     state.changed();
+    const timer = setTimeout(() => {
+      state.isSlow = state.isBusy;
+      state.changed();
+    }, SLOW_MS);
     const answer = await this.send(action, body);
-    if (state.link === link) state.isBusy = false;
+    clearTimeout(timer);
+    if (state.link === link) state.isBusy = state.isSlow = false;
     state.changed();
     return answer;
   }

@@ -3,10 +3,11 @@
 import { GameByCode, LiveGame } from "../modes/friends.js";
 import { Game } from "../modes/game.js";
 import { Guide } from "../modes/guide.js";
+import { isMove } from "./frames.js";
 
 /** @import {Mode} from "../modes/game.js" */
 /** @import {Review} from "../modes/review.js" */
-/** @import {Frame, Kind, Preview, Seat, SentFrame, Server, Snapshot, View} from "../types.js" */
+/** @import {Frame, Kind, Preview, Seat, Server, View} from "../types.js" */
 
 /** @type {Record<Kind, typeof Game>} */
 const GAMES = {
@@ -20,16 +21,6 @@ const GAMES = {
 
 /** @type {Seat[]} */
 export const SEATS = ["A", "B"];
-
-/** @param {Frame} frame */
-export const isMove = (frame) => ["PICK", "PLACE", "PATCH", "PASS"].includes(frame.op);
-
-/** @param {Frame} frame */
-export const isIdleLine = (frame) => frame.op === "LINE" && frame.squares.length === 0;
-
-/** Gives every frame its state. @param {SentFrame[]} sent @param {Snapshot} before */
-export const withStates = (sent, before) =>
-  sent.map((frame) => ({ ...frame, state: (before = frame.state ?? before) }));
 
 /** Everything that belongs to one game. */
 class GameState {
@@ -65,6 +56,8 @@ class GameState {
   /** The link of this browser's own seat, while the page shows another seat of the same game. */
   ownLink = "";
   isBusy = false;
+  /** The action that the page is busy with has had no answer for a while. */
+  isSlow = false;
   isAsking = false;
   isHinting = false;
   /** The machine failed to move, and is not asked again until the player says so. */
@@ -82,6 +75,8 @@ export class State extends GameState {
   /** @type {"log" | "debug" | "review"} */
   panel = "log";
   isStepping = false;
+  /** A game code from the address has yet to lead to its game. */
+  isOpeningCode = false;
   /** @type {Set<() => void>} */
   #watchers = new Set();
 
@@ -134,6 +129,10 @@ export class State extends GameState {
     // Step mode ends with DEBUG, so that a game never stands still for no visible reason.
     if (panel !== "debug") this.isStepping = false;
     this.changed();
+  }
+
+  get isOpening() {
+    return !this.view && (this.isOpeningCode || Boolean(this.link));
   }
 
   get rules() {

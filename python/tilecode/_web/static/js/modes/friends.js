@@ -1,5 +1,6 @@
 /** The modes of a game between two friends, each at their own page. */
 
+import { isMove } from "../game/frames.js";
 import { Game } from "./game.js";
 
 /** @import {Hand} from "../game/hand.js" */
@@ -34,7 +35,19 @@ export class LiveGame extends FriendsGame {
 
 export class GameByCode extends FriendsGame {
   get mustSend() {
-    return Boolean(this.state.mySeat) && !this.state.isMyMove;
+    const { view, frames, mySeat, isMyMove } = this.state;
+    if (!view || !mySeat) return false;
+    if (!view.result) return !isMyMove;
+    // The friend has seen the end only if it was their own doing.
+    if (view.isConceded) return view.result.winner !== mySeat;
+    return frames.findLast(isMove)?.player === mySeat;
+  }
+
+  /** @param {View} view @param {Hand} hand */
+  advice(view, hand) {
+    if (view.result && this.mustSend)
+      return "SEND THE GAME, so that your friend sees how it ended.";
+    return super.advice(view, hand);
   }
 
   /** The game is opened after a pause, so this first says what the friend did. */

@@ -45,7 +45,7 @@ export class Game {
 
   get heading() {
     const { view, isStepping, canMove, mySeat } = this.state;
-    if (!view) return "READY";
+    if (!view) return this.state.isOpening ? "OPENING" : "READY";
     if (this.isLookingBack) return "LOOKING BACK";
     if (!this.isNow) return isStepping ? "PRESS ▶" : "RUNNING";
     if (this.result) return "GAME OVER";
@@ -110,10 +110,11 @@ export class Game {
   /** @param {View} view @param {Hand} hand */
   instruction(view, hand) {
     if (view.may.pass) return "You have no move, and must PASS.";
-    if (hand.draft) return "This is a draft. Move it, turn it, or COMMIT.";
+    if (hand.draft) return "This is a draft. Change it, or COMMIT.";
     if (view.isWriting) return "Write the CODE: choose a shape and a colour, then an empty slot.";
-    if (hand.isForCode) return "Choose a shape and a colour, then the slot to PATCH.";
-    const patch = view.may.patch ? " Or click a slot to PATCH." : "";
+    const full = view.may.place ? "" : "The BOARD is full. ";
+    if (hand.isForCode) return `${full}Choose a shape and a colour, then the slot to PATCH.`;
+    const patch = view.may.patch ? " Or PATCH the CODE." : "";
     return `Choose a tile, turn it, and click an empty square.${patch}`;
   }
 
@@ -121,6 +122,10 @@ export class Game {
   waiting(view) {
     const { isMachinesMove, isStepping, isAsking } = this.state;
     if (!isMachinesMove) return `Waiting for ${view.mover}.`;
+    // The machine moves only when a player's page asks it to.
+    const isLeft = !Object.values(view.players).some(({ isPresent }) => isPresent);
+    if (view.isWatcher && isLeft)
+      return "The game is paused until whoever started it opens it again.";
     const isHeld = isStepping && !isAsking && !view.isWatcher;
     return isHeld ? "Press ▶ for the machine's move." : "The machine is thinking…";
   }

@@ -1,6 +1,6 @@
 /** A finished game's review. It is the page's mode while it shows the line of a mistake. */
 
-import { withStates } from "../game/state.js";
+import { withStates } from "../game/frames.js";
 
 /** @import {State} from "../game/state.js" */
 /** @import {Frame, Grades, Mistake} from "../types.js" */

@@ -2,6 +2,7 @@
 
 import { sentence } from "../connection.js";
 import { fill, html, onPress, onSinglePress, set, write } from "../dom.js";
+import { NO_PATCH } from "../game/hand.js";
 import { SEATS } from "../game/state.js";
 
 /** @import {Page} from "../page.js" */
@@ -62,6 +63,7 @@ function drawResult({ byId, state }) {
   write(byId("why"), why);
   const again = view.isWatcher && !view.rematch ? "" : game.againKey;
   for (const id of ["rematch", "after-guide"]) set(byId(id), { hidden: id !== again });
+  byId("rematch").classList.toggle("go", !game.mustSend);
   write(byId("rematch"), view.rematch ? "JOIN REMATCH" : "REMATCH");
 }
 
@@ -73,13 +75,13 @@ function drawKeys({ byId, state, hand }) {
   const { isPatch } = state.hand;
   set(byId("hand"), { hidden: !isPlaying });
   set(byId("move-keys"), { hidden: !isPlaying || view?.isWriting });
-  set(byId("place"), { "aria-pressed": !isPatch, "aria-disabled": !canMove });
+  set(byId("place"), { "aria-pressed": !isPatch, "aria-disabled": !canMove || !view?.may.place });
   set(byId("patch"), {
     "aria-pressed": isPatch,
     "aria-disabled": !canMove || !view?.may.patch,
-    title: view?.may.patch ? "Change one slot of the CODE (P)" : "A PATCH needs an AGENT or a SUB",
+    title: view?.may.patch ? "Change one slot of the CODE (P)" : NO_PATCH,
   });
-  set(byId("commit"), { "aria-disabled": !hand.canCommit });
+  set(byId("commit"), { "aria-disabled": !hand.canCommit, "aria-busy": state.isSlow });
   write(byId("commit"), view?.may.pass && canMove ? "PASS" : "COMMIT");
   set(byId("fill"), { hidden: !view?.may.fill, "aria-disabled": isHeldUp });
   write(byId("filled"), game.filled);
@@ -112,9 +114,6 @@ export function mountControls(page) {
     Object.assign(state, { isStalled: false, notice: null });
     state.changed();
   });
-  onPress(byId("rematch"), async () => {
-    const answer = await session.act("rematch");
-    if (answer) session.openGame(answer.link);
-  });
+  onSinglePress(byId("rematch"), () => session.rematch());
   for (const draw of [drawKeys, drawFacts, drawResult]) state.watch(() => draw(page));
 }

@@ -13,10 +13,13 @@ import { counted, SEATS } from "../game/state.js";
  * @param {Seat} seat
  */
 function drawName({ view, mySeat }, seat) {
-  const { name, playedBy } = view?.players[seat] ?? {};
+  const { name, playedBy, isPerson } = view?.players[seat] ?? {};
   if (!name) return [mySeat === seat ? "You" : mySeat ? "Your friend" : `Player ${seat}`];
   const who = mySeat === seat ? "you" : playedBy;
-  return [html("bdi", { title: name }, name), who && html("small", {}, ` (${who})`)];
+  // Where the card is narrow, a machine is known by its level alone.
+  const [, long, short] = (!isPerson && /^(Machine, )(.*)/.exec(name)) || ["", "", name];
+  const words = [long && html("span", { class: "long" }, long), short];
+  return [html("bdi", { title: name }, ...words), who && html("small", {}, ` (${who})`)];
 }
 
 /** @param {Page} page @param {Seat} seat */

@@ -119,7 +119,7 @@ function drawWhatIf(page, mistake) {
   /** A key that plays the mistake that is `step` further down the list, and round again. */
   const key = (/** @type {string} */ id, /** @type {string} */ label, step = 0) =>
     onPress(html("button", { id, class: step ? "key go" : "key" }, label), () => {
-      const { mistakes } = /** @type {Grades} */ (page.state.review?.grades);
+      const mistakes = page.state.review?.grades?.mistakes ?? [];
       refute(page, mistakes[(mistakes.indexOf(mistake) + step) % mistakes.length]);
       page.byId(id).focus({ preventScroll: true });
     });

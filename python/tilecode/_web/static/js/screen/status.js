@@ -2,7 +2,8 @@
 
 import { sentence } from "../connection.js";
 import { fill, html, onPress, set, write } from "../dom.js";
-import { counted, isIdleLine } from "../game/state.js";
+import { isIdleLine } from "../game/frames.js";
+import { counted } from "../game/state.js";
 import { PHONE } from "./drawer.js";
 
 /** @import {State} from "../game/state.js" */
@@ -18,7 +19,8 @@ function gist({ preview }) {
   const certain = caveat < 0 ? facts : facts.slice(0, caveat);
   const first = (/** @type {string[]} */ ...ops) => certain.find(({ op }) => ops.includes(op));
   const outcome = first("EVENT", "HACK", "SUB");
-  const told = [first("PATCH"), !outcome && first("AGENT"), outcome ?? first("LINE")];
+  const end = facts.find(({ op }) => op === "END");
+  const told = end ? [end] : [first("PATCH"), !outcome && first("AGENT"), outcome ?? first("LINE")];
   const text = told.flatMap((fact) => (fact ? [fact.text] : [])).join(" ");
   return text ? { text: `Draft: ${text}`, tone: outcome?.op } : null;
 }
@@ -29,9 +31,10 @@ function message(page, isPhone) {
   const { view, notice, playing, isLookingBack } = state;
   const refused = hand.preview?.refused;
   if (notice) return { text: notice.text, tone: notice.isError ? "error" : "hint" };
+  if (state.isSlow) return { text: "Waiting for an answer…" };
   if (state.isHinting) return { text: "The machine is looking for a hint…" };
   if (refused) return { text: sentence(refused), tone: "error" };
-  if (!view) return { text: state.link ? "Opening the game…" : "Press NEW to start a game." };
+  if (!view) return { text: state.isOpening ? "Opening the game…" : "Press NEW to start a game." };
   const frame = state.history.at(-1);
   if (isLookingBack || !state.isNow || (playing && !hand.draft && !isIdleLine(playing))) {
     const isRunning = frame && isIdleLine(frame) && playing && !state.isStepping;

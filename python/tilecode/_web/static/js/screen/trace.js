@@ -1,7 +1,7 @@
 /** The side panel's LOG and DEBUG: the same frames, as sentences and as a stack. */
 
 import { html, onPress, set, write } from "../dom.js";
-import { isIdleLine } from "../game/state.js";
+import { isIdleLine } from "../game/frames.js";
 import { recall, remember } from "../preferences.js";
 
 /** @import {Page} from "../page.js" */
