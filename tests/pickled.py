@@ -130,7 +130,7 @@ def environments():
 def facts(value):
     """What a pickle of the value must keep, as JSON. Figures that are worked out may change."""
     match value:
-        case tc.Game(tc.Position("standard")):
+        case tc.Game():
             return [value.record(), list(map(str, value.trace))]
         case tc.Batch():
             return [list(map(repr, value)), value.random_actions().tolist()]

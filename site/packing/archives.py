@@ -7,7 +7,7 @@ from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 # `_table` and the parts that it imports. The package's own modules go in too.
-PARTS = ("_game", "_formats", "_legacy", "_machine", "_table")
+PARTS = ("_game", "_formats", "_legacy", "_machine", "_analysis", "_table")
 # The large parts of the standard library that a game has no use for.
 UNUSED = """
 _pydatetime _pyio _pyrepl argparse configparser ctypes dbm difflib doctest email ftplib http imaplib

@@ -63,7 +63,7 @@ def test_a_player_may_name_weights_and_a_folder_notices_a_change_in_them(tmp_pat
         assert game.moves == [machines[each.mover].choose(each) for each in game.positions[:-1]]
 
     machine = tc.Machine(3, weights=file)
-    file.write_bytes(file.read_bytes()[:-1])
+    file.write_bytes(file.read_bytes()[:-9])
     given = tc.selfplay(machine, out=tmp_path / "given", **options)
     assert [game.moves for game in given] == [game.moves for game in named]
     with pytest.raises(tc.TilecodeError, match=r"own\.weights"):

@@ -14,6 +14,7 @@ from tilecode._arena.matches.schedule import RoundRobin
 from tilecode._arena.matches.scores import Scoreboard
 from tilecode._arena.ratings import Estimate, Sprt
 from tilecode._players.fixture import Played
+from tilecode._players.openings import OWN, RANDOM
 
 FIRST = BOTS + "First"
 A, B = tc.Player
@@ -50,11 +51,11 @@ def test_players_can_make_their_own_picks():
 
 def match_of(winners, names="xy", sprt=None, own_picks=True):
     """A match whose games were won by these seats; a space is a missing game."""
-    board = Scoreboard(RoundRobin(tuple(names), 0, TINY, own_picks), sprt)
+    board = Scoreboard(RoundRobin(tuple(names), 0, TINY, OWN if own_picks else RANDOM), sprt)
     for number, winner in enumerate(winners):
         if winner != " ":
             board.add(Played.of(number, [number], {"A": A, "B": B, "=": None}[winner], None))
-    return result_of(board, 0, interrupted=False)
+    return result_of(board, None, 0, interrupted=False)
 
 
 def test_a_code_that_all_pairings_share_is_one_sample_of_the_seats():

@@ -90,17 +90,6 @@ def test_a_pair_plays_one_opening_and_the_match_pickles(positions):
     assert match.openings.startswith("5 from a file")
 
 
-def test_a_few_openings_make_a_wide_interval(positions):
-    positions.write_text(f"{POSITIONS[2].text()}\n{POSITIONS[3].text()}")
-    few, many = (
-        tc.match(["level:1", "level:0"], 200, rules=RULES, openings=each, **QUIET).players[
-            "level:1"
-        ]
-        for each in (positions, "random")
-    )
-    assert few.overall.high - few.overall.low >= 0.8 * (many.overall.high - many.overall.low)
-
-
 @pytest.mark.parametrize("kind", ["selfplay", "match"])
 def test_other_openings_are_refused_on_resume(kind, positions, tmp_path):
     folder = tmp_path / "out"

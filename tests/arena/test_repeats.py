@@ -11,6 +11,7 @@ from tilecode._arena.matches.schedule import RoundRobin
 from tilecode._arena.matches.scores import Scoreboard
 from tilecode._arena.ratings import Sprt
 from tilecode._players.fixture import Played
+from tilecode._players.openings import OWN
 
 A, B = tc.Player
 OPTIONS = {"rules": TINY, "workers": 1, "progress": False}
@@ -18,7 +19,7 @@ OPTIONS = {"rules": TINY, "workers": 1, "progress": False}
 
 def simulated(dice, pairs, repeats, chance, sprt=None):
     """The first player wins each game with this chance, but so often a pair copies the first."""
-    board, first = Scoreboard(RoundRobin(("x", "y"), 0, TINY, True), sprt), None
+    board, first = Scoreboard(RoundRobin(("x", "y"), 0, TINY, OWN), sprt), None
     for pair in range(pairs):
         games = [([pair], seat if dice.random() < chance else seat.opponent) for seat in (A, B)]
         first = first or games
@@ -26,7 +27,7 @@ def simulated(dice, pairs, repeats, chance, sprt=None):
             board.add(Played.of(number, *game, None))
         if board.is_decided:
             break
-    return result_of(board, 0, interrupted=False)
+    return result_of(board, None, 0, interrupted=False)
 
 
 @pytest.mark.parametrize("repeats", [0, 0.03, 0.6, 1], ids=["never", "seldom", "often", "always"])

@@ -12,6 +12,7 @@ from tilecode._arena.matches import passages
 from tilecode._arena.matches.resume import MatchFile
 from tilecode._arena.matches.schedule import RoundRobin
 from tilecode._players.identity import Identity
+from tilecode._players.openings import RANDOM
 from tilecode._runs.store import Store
 
 PLAYERS = ["level:1", "random", BOTS + "Raises"]
@@ -53,8 +54,8 @@ def test_it_gives_the_same_results_and_the_same_file(unbroken, tmp_path, stopped
     ("players", "options", "cause"),
     [
         (PLAYERS, {"seed": 1}, "game 0 has Seed 0, not 1"),
-        (PLAYERS, {"rules": "quick"}, "game 0 has the rules"),
-        (PLAYERS, {"own_picks": True}, "a dealt CODE, not --own-picks"),
+        (PLAYERS, {"rules": "quick"}, "game 0 has --rules"),
+        (PLAYERS, {"own_picks": True}, "--openings random, not own"),
         (PLAYERS[:2], {}, "in game 2, B python:selfplay_bots:Raises, not random"),
     ],
 )
@@ -97,7 +98,7 @@ def records_of(data):
 
 def stored_games(out):
     """What a resume would take from the file, short of playing any game again."""
-    schedule = RoundRobin(tuple(PLAYERS), 0, TINY, own_picks=False)
+    schedule = RoundRobin(tuple(PLAYERS), 0, TINY, RANDOM)
     identities = {name: Identity(name) for name in PLAYERS}
     file = MatchFile(Store(out, "file", "match"), SimpleNamespace(identities=identities), schedule)
     file._recogniser.replay = lambda *_: None

@@ -41,7 +41,7 @@ def test_the_table_ranks_settings_by_their_worst_level(grid):
         max(abs(c.a_score.score - 0.5) for c in cells if c.rules == rules) for rules in ranking
     ]
     assert worst == sorted(worst)
-    assert [rules.komi for rules in ranking[-2:]] == [30, 30]
+    assert worst[0] < worst[-1] == 0.5
     rows = [row.split()[:3] for row in str(grid[1]).splitlines()[1:13]]
     assert rows == [[str(r.patch), str(r.komi), level] for r in ranking for level in "02"]
 

@@ -145,7 +145,7 @@ def test_auto_reset_drops_no_action_and_keeps_the_final_position():
 def test_reset(slots, chosen):
     batch = played(tc.Batch(4), 3)
     batch.reset(slots)
-    assert [slot for slot, p in enumerate(batch) if p == tc.Position("standard")] == chosen
+    assert [slot for slot, p in enumerate(batch) if p == tc.Position()] == chosen
 
 
 @pytest.mark.parametrize("name", ARRAYS)
@@ -186,13 +186,13 @@ def test_step_fills_out():
 def test_actions_of_any_integer_dtype(dtype):
     batch = tc.Batch(3)
     batch.step(np.array([960, 0, 961, 0, 1359], dtype)[::2])
-    assert list(batch) == [tc.Position("standard").play(action) for action in (960, 961, 1359)]
+    assert list(batch) == [tc.Position().play(action) for action in (960, 961, 1359)]
 
 
 def test_actions_as_a_list_of_moves():
     batch = tc.Batch(3)
     batch.step([960, tc.Move(960), "AQ@1.if"])
-    assert list(batch) == [tc.Position("standard").play(960)] * 3
+    assert list(batch) == [tc.Position().play(960)] * 3
 
 
 def frozen(array):

@@ -27,7 +27,7 @@ def test_the_mcts_bot_plays_a_whole_game():
     returns = evaluate_bots.evaluate_bots(
         state, [bot, uniform_random.UniformRandomBot(1, rng)], rng
     )
-    replayed = tc.Game(tc.Position("standard"))
+    replayed = tc.Game(tc.Position())
     for action in state.history():
         replayed.play(action)
     assert len(replayed.moves) == game.max_game_length()
@@ -71,7 +71,7 @@ def test_bad_input():
     state = pyspiel.load_game("python_tilecode").new_initial_state()
     with pytest.raises(tc.IllegalMoveError, match="until the CODE is written"):
         state.apply_action(0)
-    assert (state.history(), state.position) == ([], tc.Position("standard"))
+    assert (state.history(), state.position) == ([], tc.Position())
     with pytest.raises(tc.TilecodeError, match="size must be from 4 to 8"):
         pyspiel.load_game("python_tilecode(size=9)")
 

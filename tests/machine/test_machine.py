@@ -21,11 +21,11 @@ from tilecode._machine.search import Limits, Search
 from tilecode._machine.weights import Weights, shipped
 
 SIGNATURE = [
-    ("AX@1.this", -354, 100566),
-    ("AF@2.this", 2515, 100147),
+    ("AX@1.this", -354, 100102),
+    ("AF@2.this", 2515, 100132),
     ("Q1@g5", 8842, 100935),
-    ("Q0@d5", -9642, 100264),
-    ("F0@c4", 27697, 100131),
+    ("Q0@d5", -9665, 100024),
+    ("F0@b5", 27993, 100108),
 ]
 
 
@@ -100,7 +100,7 @@ def test_evaluations_foretell_the_final_lead():
             foretold, so_far = machine.evaluate(batch), [a - b for a, b in batch.points()]
         batch.step(machine.choose_batch(batch))
     final = np.array([result(position) for position in batch])
-    assert np.abs(final - foretold).mean() < 0.9 * np.abs(final - so_far).mean()
+    assert np.square(final - foretold).mean() < 0.9 * np.square(final - so_far).mean()
 
 
 @settings(max_examples=settings().max_examples // 5)

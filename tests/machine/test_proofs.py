@@ -137,9 +137,9 @@ def test_a_stopped_solution_never_plays_a_move_that_it_has_refuted(case):
         task, answer, current, refuted = searching.branches(), None, None, set()
         try:  # The search is watched for solved positions that show its move to lose.
             while True:
-                request = task.send(answer)
-                (answer,) = evaluator.rank([request])
-                state, (_, values, _, is_solved) = request[0], answer
+                requests = task.send(answer)
+                answer = evaluator.rank(requests)
+                ((state, _, _),), ((_, values, _, is_solved),) = requests, answer
                 current = children.get(state, current)
                 is_reply = state in children
                 if current and is_solved and (values[0] > 0 if is_reply else values[0] < 0):

@@ -19,7 +19,9 @@ test("the conformance cases", () => {
     const before = Position.fromText(each.before);
     assert.equal(before.play(each.move).text(), each.after);
     assert.equal(before.text(), each.before);
-    assert.equal(before.legalMoves().length, each.legal);
+  }
+  for (const each of cases("steps")) {
+    assert.equal(Position.fromText(each.before).legalMoves().length, each.legal);
     assert.equal(tc.moveOf(each.action), each.move);
     assert.equal(tc.actionOf(each.move), each.action);
   }

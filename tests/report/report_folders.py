@@ -2,6 +2,7 @@
 
 import tilecode as tc
 from tilecode import _core
+from tilecode._formats.openings import Opening
 from tilecode._players.fixture import Forfeit, Outcome
 from tilecode._players.identity import Build
 from tilecode._shards.folder import shard_name
@@ -27,7 +28,17 @@ def write_folder(path, rules, games, players=("random", "random"), shard_size=10
                 end = end.play(action)
             forfeit = None if end.is_over else Forfeit(tc.Player.B, "crash")
             winner = tc.Player.A if forfeit else end.winner
-            encoder.add(Outcome(number, tuple(actions), end.points, winner, forfeit, ""))
+            encoder.add(
+                Outcome(
+                    number,
+                    tuple(actions),
+                    end.points,
+                    winner,
+                    forfeit,
+                    "",
+                    Opening(tc.Position(rules)),
+                )
+            )
         shard = encoder.finish()
         (path / shard_name(shard.numbers)).write_bytes(shard.data)
     return path

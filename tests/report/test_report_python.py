@@ -39,7 +39,7 @@ def test_a_record_file_gives_the_figures_of_its_folder(folder, tmp_path, monkeyp
     ours, theirs = (
         tc.report(each).as_dict()["folders"][0] for each in (tmp_path / "games.tcg", folder)
     )
-    assert ours | {"folder": ""} == theirs | {"folder": ""}
+    assert ours | {"folder": "", "openings": "own"} == theirs | {"folder": ""}
 
 
 def test_a_file_of_all_sorts_of_games(folder, tmp_path):

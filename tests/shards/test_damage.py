@@ -80,7 +80,7 @@ def flip(path, at):
         (change_type, "is damaged: it lacks a shard's columns"),
         (lambda path: change_settings(path, rules="size=1"), "is damaged: its settings"),
         (lambda path: change_settings(path, search=True), "is damaged: it lacks"),
-        (lambda path: change_settings(path, format=3, rules=None), "is in format 3"),
+        (lambda path: change_settings(path, format=4, rules=None), "is in format 4"),
         (lambda path: change_settings(path, seed=7), "is from another run"),
         (lambda path: shutil.copy(path.with_name(FIRST), path), "was renamed"),
         (lambda path: pq.write_table(pa.table({"x": [1]}), path), "is not a self-play shard"),

@@ -113,7 +113,18 @@ def test_more_games_extend_it_and_gaps_are_filled(command, folder):
     (folder / "_partial").write_text("what a killed run left")
     (folder / "_report.html").touch()
     before = (folder / FIRST).stat()
-    args = ["selfplay", "--a", "RANDOM", "--b", "random", "--out", folder, "--games"]
+    args = [
+        "selfplay",
+        "--a",
+        "RANDOM",
+        "--b",
+        "random",
+        "--rules",
+        "standard",
+        "--out",
+        folder,
+        "--games",
+    ]
     status, stdout, stderr = command(*args, 45)
     assert (status, "45/45 games" in stderr) == (0, True)
     assert stdout.startswith("Wrote 25 games")
@@ -216,6 +227,7 @@ def test_a_full_disk_leaves_whole_shards(command, folder):
     import resource
 
     held, args = runs.contents(folder), ["selfplay", *RANDOM, "--games", 300, "--out", folder]
+    args += ["--rules", "standard"]
     with runs.launched(
         *args, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, 20_000))
     ) as process:

@@ -144,7 +144,9 @@ def test_a_rematch_that_came_by_code_is_not_made_again(server, ada, bo):
 @pytest.mark.parametrize("has_label", [True, False])
 def test_a_finished_games_code_is_one_saved_game(ada, bo, has_label):
     game = random_game(seed=11)
-    code = code_of(ada.start("screen", record=game.record())) if has_label else gamecode.encode(game)
+    code = (
+        code_of(ada.start("screen", record=game.record())) if has_label else gamecode.encode(game)
+    )
     assert bo.open(code).secret == bo.open(code).secret
 
 

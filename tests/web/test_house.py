@@ -62,7 +62,7 @@ def test_new_game_offers_the_hosts_rules_whatever_was_played_last(tmp_path, visi
 
 
 def test_a_preset_keeps_its_name():
-    assert list(House(tc.Rules.named("quick")).presets) == ["quick", "standard", "even"]
+    assert list(House(tc.Rules.named("quick")).presets) == ["quick", "fair", "standard", "even"]
 
 
 @pytest.mark.parametrize(

@@ -34,7 +34,7 @@ def test_s_p_and_the_speed_control_leave_the_focus_where_the_next_key_works(less
     me.page.focus("#speed")
     keys(me, "ArrowUp", "2", "f", "p", "p", "ArrowRight", "Enter")
     me.see("#speed").to_have_value("0.4")
-    me.see("[data-slot='1.this']").to_have_attribute("data-draft", "refused")
+    me.see("[data-slot='1.this']").to_have_attribute("data-draft", "legal")
     keys(me, "p", "r", "r", "ArrowRight", "Enter")
     me.see("[data-square=d3]").to_have_attribute("data-draft", "legal")
     keys(me, "s", "c")
@@ -56,10 +56,10 @@ def test_undo_is_off_while_looking_back_and_a_resignation_shows_in_step_mode(ser
     assert me.link(server).view["ply"] == 31
 
 
-def test_new_game_offers_even_first_and_names_a_bad_setting_beside_it(server, visit):
+def test_new_game_offers_fair_first_and_names_a_bad_setting_beside_it(server, visit):
     me = visit(server.url)
-    me.see("#new-presets label").to_have_text(["Even", "Standard", "Quick", "Custom"])
-    me.see("[name=preset][value=even]").to_be_checked()
+    me.see("#new-presets label").to_have_text(["Fair", "Standard", "Quick", "Even", "Custom"])
+    me.see("[name=preset][value=fair]").to_be_checked()
     for name, value, limits in (("size", "9", "4 to 8"), ("komi", "", "0 to 99")):
         me.page.get_by_label("Quick").check()
         me.page.fill(f"[name={name}]", value)

@@ -6,6 +6,7 @@ from screen import TOUCH
 import tilecode as tc
 from played import random_game
 from tilecode._table import guide
+from tilecode._table.puzzles import to_token
 
 SLOW = pytest.mark.slow
 TINY = "size=4 stock=3 event=3"
@@ -112,6 +113,26 @@ def test_the_guide(server, open_small):
         assert_clear(me)
         me.play(lesson.move, 22 if turn == 0 else 23 + 2 * turn)
     assert_ends_in_the_clear(me)
+
+
+def test_an_analysis_board_and_a_puzzle(server, open_small):
+    me = open_small(server.new_game("analysis", record=random_game(26, rules=TINY).record()).url)
+    me.press("#tree button >> nth=-1")
+    for ply in range(26, 30):
+        me.at_ply(ply)
+        me.see("#lines button >> nth=0").to_be_visible()
+        assert_clear(me)
+        me.press("#lines button >> nth=0")
+    assert_ends_in_the_clear(me)
+    puzzle = next(each for each in tc.read_puzzles() if each.solution[0].square)
+    me.page.goto(f"{server.url}#puzzle={to_token(puzzle)}")
+    wrong = next(m for m in puzzle.position.legal_moves() if m not in puzzle.accepted)
+    for answer in (wrong, puzzle.solution[0]):
+        me.see("#whose").to_contain_text("PUZZLE")
+        assert_clear(me)
+        me.play(answer, puzzle.position.ply)
+        assert_ends_in_the_clear(me)
+        me.press("#result .key:visible >> nth=0")
 
 
 def test_a_drawer_leaves_a_short_phone_its_board_and_the_level_is_seen(server, visit):

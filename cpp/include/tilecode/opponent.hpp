@@ -12,7 +12,7 @@
 namespace tilecode {
 namespace detail {
 struct Weights;
-}
+}  // namespace detail
 
 /// How a game stands for A. It is exact for a game that is over.
 struct Evaluation {

@@ -51,7 +51,9 @@ def play(
     from tilecode._table.house import House
     from tilecode._web.server import serve
 
-    house = House(None if rules is None else Rules.from_text(rules), Machine(weights=weights))
+    house = House(
+        None if rules is None else Rules.from_text(rules), Machine(weights=weights, threads=None)
+    )
     try:
         serve(
             host=host,

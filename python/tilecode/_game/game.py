@@ -207,7 +207,7 @@ class Game:
     def record(self) -> str:
         """The game as the text of a record. Records can be joined to make a file of many games.
 
-        >>> game = Game(tags={"A": "Ada"})
+        >>> game = Game(Position("standard"), {"A": "Ada"})
         >>> game.play("AF0@4.then")
         >>> print(game.record())
         [Format "1"]

@@ -13,12 +13,13 @@ from tilecode._formats.lines import lines_of_text
 from tilecode._game.move import Move
 from tilecode._game.pieces import TILES
 from tilecode._game.position import Position
-from tilecode._game.rules import Rules
+from tilecode._game.rules import DEFAULT
 from tilecode._machine.search import Cancel
-from tilecode._table import codes, limits
+from tilecode._table import codes, limits, puzzles
+from tilecode._table.board import Board
 from tilecode._table.lobby import Lobby
 from tilecode._table.refusals import AbandonedError, RefusalError, Why
-from tilecode._table.requests import field, read_body, read_plan, require_small
+from tilecode._table.requests import field, read_body, read_path, read_plan, require_small
 from tilecode._table.table import Table
 from tilecode._table.views import Json, state_view
 
@@ -39,12 +40,14 @@ async def answer(
     if request == "file":
         require_small(data)
         return {"text": "\n".join(lines_of_text(data))}
+    if request == "puzzle-file":
+        return await lobby.thinkers.run(partial(puzzles.list_of_file, data), limits.MOVE_SECONDS)
     body = read_body(data)
     if secret is None:
         return await _about_no_game(lobby, request, body, is_host)
     table, link = await lobby.find(secret)
     if request == "record":
-        return table.game.record()
+        return table.saved.game.record()
     try:
         done = await _about_a_game(lobby, table, link, request, body, is_host)
     except AbandonedError:  # It is what UNDO and NEW GAME are meant to do.
@@ -63,6 +66,10 @@ async def _about_no_game(lobby: Lobby, request: str, body: Json, is_host: bool) 
             return await lobby.listing(min(max(field(body, "skip", int, 0), 0), limits.GAMES))
         case "records":
             return {"text": await lobby.records()}
+        case "puzzles":
+            return puzzles.shipped_list()
+        case "puzzle":
+            return {"link": lobby.open_puzzle(field(body, "token", str))}
         case "start":
             return await _start(lobby, body, is_host)
     raise RefusalError(Why.MISSING, "there is no such request")
@@ -73,7 +80,7 @@ def _is_code(text: str, _: Cancel) -> bool:
 
 
 def _describe(lobby: Lobby, is_host: bool) -> Json:
-    house = lobby.house
+    house, start = lobby.house, Position(DEFAULT)
     return {
         "version": _core.VERSION,
         "isHost": is_host,
@@ -83,9 +90,10 @@ def _describe(lobby: Lobby, is_host: bool) -> Json:
         "presets": {name: asdict(rules) for name, rules in house.presets.items()},
         "hasHouseRules": house.rules is not None,
         "weights": house.weights_name,
-        "idle": {"rules": asdict(Rules()), "state": state_view(Position())},
+        "idle": {"rules": asdict(DEFAULT), "state": state_view(start), "position": start.text()},
         "nameLength": limits.NAME_LENGTH,
         "importBytes": limits.IMPORT_BYTES,
+        "puzzleBytes": limits.REQUEST_BYTES,
     }
 
 
@@ -145,6 +153,17 @@ async def _about_a_game(
             answer = await lobby.hint(table, link, field(body, "ply", int))
         case "review":
             answer = await lobby.review(table)
+        case "analyse":
+            known = field(body, "board", str, "")
+            answer = {"link": await lobby.open_board(table, read_path(body), known, is_host)}
+        case "go" if isinstance(table, Board):
+            await table.go(link, read_path(body))
+        case "promote" if isinstance(table, Board):
+            await table.promote(link, read_path(body))
+        case "prune" if isinstance(table, Board):
+            await table.prune(link, read_path(body))
+        case "lines" if isinstance(table, Board):
+            answer = await lobby.lines(table, field(body, "depth", int))
         case _:
             raise RefusalError(Why.MISSING, "a game has no such request")
     return answer

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from tilecode._game.game import Game
-from tilecode._game.rules import PRESETS, Rules
+from tilecode._game.rules import DEFAULT, PRESETS, Rules
 from tilecode._machine.machine import Machine, fingerprint, varied
 from tilecode._table.refusals import RefusalError, Why
 from tilecode._text import printable
@@ -17,12 +17,12 @@ _DIGEST_LENGTH = 12
 class House:
     rules: Rules | None = None
     machine: Machine = field(default_factory=Machine)
-    """Only its weights count."""
+    """Only its weights and threads count."""
 
     @property
     def presets(self) -> dict[str, Rules]:
         """NEW GAME offers the first."""
-        first = self.rules or PRESETS["even"]
+        first = self.rules or DEFAULT
         named = PRESETS if first in PRESETS.values() else {"house": first, **PRESETS}
         return dict(sorted(named.items(), key=lambda preset: preset[1] != first))
 
@@ -53,4 +53,4 @@ class House:
                 f"this game needs --weights {name}, as that file was when the game began; to play "
                 "on against these weights, EXPORT the game and IMPORT it",
             )
-        return varied(self.machine, level=level, seed=seed)
+        return varied(self.machine, level=level, seed=seed, threads=1)

@@ -1,9 +1,8 @@
 """The limits of a game at the page."""
 
 IMPORT_BYTES = 256 * 1024
-REQUEST_BYTES = (
-    4 * IMPORT_BYTES
-)  # A text grows as JSON in UTF-8: a line end takes two, and € three.
+# A text grows as JSON in UTF-8: a line end takes two bytes, and € three.
+REQUEST_BYTES = 4 * IMPORT_BYTES
 NAME_LENGTH = 40
 GAMES = 10_000
 GAMES_FOR_VISITORS = 2_000  # Lower, so that visitors cannot leave the host without room.

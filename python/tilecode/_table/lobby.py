@@ -4,7 +4,8 @@ import asyncio
 import re
 import secrets
 from collections import deque
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from weakref import WeakValueDictionary
@@ -18,7 +19,9 @@ from tilecode._game.position import Position
 from tilecode._machine.machine import Machine, varied
 from tilecode._machine.search import Cancel
 from tilecode._table import codes, guide, limits
+from tilecode._table.board import DEPTHS, Board, as_tree, best_lines
 from tilecode._table.house import House
+from tilecode._table.puzzles import Attempt, from_token
 from tilecode._table.refusals import RefusalError, Why
 from tilecode._table.review import review_view
 from tilecode._table.saved import (
@@ -91,10 +94,41 @@ class Lobby:
                 )
             table = self._tables.get(secret)
             if table is None or table.is_deleted:
-                table = Table(self.store, saved)
-            self._tables.update(dict.fromkeys(saved.links, table))
-            self._recent.append(table)
+                table = (Board if saved.mode == "analysis" else Table)(self.store, saved)
+            self._hold(table)
         return table, table.saved.links.index(secret)
+
+    def _hold(self, table: Table) -> None:
+        self._tables.update(dict.fromkeys(table.saved.links, table))
+        self._recent.append(table)
+
+    def open_puzzle(self, token: str) -> str:
+        """The link to a new attempt at it."""
+        self._hold(attempt := Attempt(from_token(token), self.house.machine, self.thinkers))
+        return attempt.saved.links[attempt.saved.seat]
+
+    async def open_board(
+        self, table: Table, path: Sequence[Move], known: str, by_host: bool
+    ) -> str:
+        """The link to an analysis board with the game on it: the `known` one, if it still suits."""
+        if not table.may_analyse():
+            raise RefusalError(Why.FORBIDDEN, "this game can be analysed once it is over")
+        game, board = table.saved.game, None
+        with suppress(RefusalError):
+            board, _ = await self.find(known)
+        if not isinstance(board, Board) or board.saved.game.start != game.start:
+            plan = Plan("analysis", Player.A, ("person", "person"), as_tree(game))
+            known = (await self.create(plan, by_host=by_host)).links[Player.A]
+        board, link = await self.find(known)
+        assert isinstance(board, Board)
+        await board.go(link, path, beside=game.moves)
+        return known
+
+    async def lines(self, board: Board, depth: int) -> Json:
+        if board.game.is_over or not 0 <= depth < len(DEPTHS):
+            raise RefusalError(Why.NOT_NOW, "there is nothing more to search")
+        work = partial(best_lines, self.house.machine, board.game.position, depth)
+        return await self.thinkers.run(work, limits.MOVE_SECONDS)
 
     async def create(self, plan: Plan, *, by_host: bool, after: Saved | None = None) -> Saved:
         """Store a new game. One that comes `after` another belongs to whoever that did."""
@@ -170,7 +204,7 @@ class Lobby:
             old = table.saved
             if old.rematch and await self.store.find(old.rematch[WATCHER]):
                 return old.rematch[link]
-            if link == WATCHER or old.mode == "guide" or not game.is_over:
+            if link == WATCHER or old.mode in ("guide", "analysis", "puzzle") or not game.is_over:
                 raise RefusalError(
                     Why.NOT_NOW, "only a player of a finished game can ask for a rematch"
                 )
@@ -261,6 +295,8 @@ class Lobby:
         if not table.may_hint(link):
             raise RefusalError(Why.FORBIDDEN, "there are no hints in a live game with a friend")
         position = table.game.position
+        if isinstance(table, Attempt):
+            return table.hint()
         if table.saved.mode == "guide":
             return {"move": guide.scripted_move(position), "chance": None}
         advise = partial(_advise, self.house.machine, position)

@@ -6,13 +6,15 @@ from typing import TypeVar, cast, get_args
 
 from tilecode._formats.read import parse_games
 from tilecode._game.game import Game
+from tilecode._game.move import Move
 from tilecode._game.narrate import counted
 from tilecode._game.pieces import PLAYERS, Player
 from tilecode._game.position import Position
-from tilecode._game.rules import Rules
+from tilecode._game.rules import DEFAULT, Rules
 from tilecode._machine.machine import LOWEST_LEVEL, TOP_LEVEL
 from tilecode._machine.search import Cancel
 from tilecode._table import codes, guide, limits
+from tilecode._table.board import as_tree
 from tilecode._table.lobby import Plan
 from tilecode._table.names import typed_name
 from tilecode._table.refusals import RefusalError, Why
@@ -22,6 +24,7 @@ from tilecode._table.views import Json
 T = TypeVar("T", int, str)
 
 MACHINES = (*map(str, range(LOWEST_LEVEL, TOP_LEVEL + 1)), "bot")
+_STARTED = tuple(mode for mode in get_args(Mode) if mode != "puzzle")
 
 
 def read_body(data: bytes) -> Json:
@@ -56,6 +59,10 @@ def field(body: Json, name: str, kind: type[T], default: T | None = None) -> T:
     return value
 
 
+def read_path(body: Json) -> list[Move]:
+    return list(map(Move, field(body, "path", str).split()))
+
+
 def _choice(body: Json, name: str, choices: tuple[str, ...], default: str | None = None) -> str:
     value = body.get(name, default)
     if not isinstance(value, str) or value not in choices:
@@ -67,10 +74,12 @@ def _choice(body: Json, name: str, choices: tuple[str, ...], default: str | None
 
 def read_plan(body: Json, cancel: Cancel | None = None) -> Plan:
     """The new game that a request asks for. `cancel` stops the search through a long record."""
-    mode = cast(Mode, _choice(body, "mode", get_args(Mode)))
+    mode = cast(Mode, _choice(body, "mode", _STARTED))
     if mode == "guide":
         return Plan(mode, Player.A, ("person", "guide"), guide.new_game())
     opening = _read_opening(body, cancel)
+    if mode == "analysis":
+        return Plan(mode, Player.A, ("person", "person"), as_tree(opening.game))
     game, is_sent = opening.game, mode == "code" and "code" in body
     if game.is_over and mode in ("machine", "code"):
         mode = "screen"  # Nobody at this page played it, so nobody here has won or lost.
@@ -89,8 +98,10 @@ def read_plan(body: Json, cancel: Cancel | None = None) -> Plan:
 def _read_opening(body: Json, cancel: Cancel | None) -> codes.Letter:
     if "code" in body:
         return codes.read(field(body, "code", str))
+    if "position" in body:
+        return codes.Letter(Game(Position.from_text(field(body, "position", str))), {})
     if "record" not in body:
-        rules = Rules.from_text(field(body, "rules", str, "standard"))
+        rules = Rules.from_text(field(body, "rules", str, DEFAULT.text()))
         return codes.Letter(Game(Position(rules)), {})
     wanted, count = field(body, "number", int, 1), 0
     for count, game in enumerate(parse_games(field(body, "record", str)), 1):

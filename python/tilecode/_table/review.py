@@ -3,10 +3,13 @@
 from collections.abc import Callable
 
 from tilecode._game.game import Game
+from tilecode._game.pieces import PLAYERS
 from tilecode._machine.machine import Machine, varied
 from tilecode._machine.review import Verdict, review
 from tilecode._machine.review.grade import default_level
+from tilecode._machine.review.result import accuracies
 from tilecode._machine.search import Cancel
+from tilecode._table.puzzles import from_mistake, to_token
 from tilecode._table.refusals import RefusalError, Why
 from tilecode._table.saved import Saved
 from tilecode._table.views import Json, frame_views
@@ -32,6 +35,7 @@ def review_view(
     return {
         "firstPly": saved.game.start.ply,
         "chances": found.chances,
+        "accuracy": {player.name: accuracies(found, player) for player in PLAYERS},
         "mistakes": [_mistake_view(verdict) for verdict in chosen],
         "note": "The guide chose your moves, so only B's are judged." if is_guided else "",
     }
@@ -56,5 +60,6 @@ def _mistake_view(verdict: Verdict) -> Json:
         "isMissedGain": reason.is_missed_gain,
         "better": str(verdict.best.moves[0]),
         "reason": reason.text,
+        "puzzle": to_token(from_mistake(verdict)),
         "frames": frame_views(frames, position),
     }

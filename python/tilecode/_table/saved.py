@@ -11,13 +11,14 @@ from typing import Any, Literal
 from tilecode._formats.gamecode import RandomPicks
 from tilecode._formats.plain import describe_annotations, restore_annotations
 from tilecode._game.game import Game
+from tilecode._game.move import Move
 from tilecode._game.pieces import PLAYERS, Player
 from tilecode._game.position import Position
 from tilecode._legacy.missed_ring import keep_in_comment, play_stored
 from tilecode._legacy.saved_games import with_all_details
 from tilecode._table.names import shown_name
 
-Mode = Literal["machine", "screen", "friend", "code", "machines", "guide"]
+Mode = Literal["machine", "screen", "friend", "code", "machines", "guide", "analysis", "puzzle"]
 Row = Sequence[Any]
 
 DAMAGED = "it is damaged"
@@ -61,6 +62,8 @@ class Saved:
     """Whether `seat` is the host's."""
     bot: str | None = None
     """The --opponent that plays "bot"."""
+    path: tuple[Move, ...] = ()
+    """On an analysis board, the moves of the tree `game` that lead to what is shown."""
     version: int = 1
     updated: float = 0
     """When the row that this was read from was written."""
@@ -77,7 +80,7 @@ class Saved:
         people = [player for player in PLAYERS if self.is_person(player)]
         if link == WATCHER:
             return []
-        if self.mode == "screen":
+        if self.mode in ("screen", "analysis"):
             return people
         return [self.seat] if self.mode == "code" else [one for one in people if one == link]
 
@@ -112,6 +115,7 @@ def to_row(saved: Saved) -> Row:
         "game_id": saved.game_id,
         "by_host": saved.by_host,
         "bot": saved.bot,
+        **({"path": list(map(str, saved.path))} if saved.path else {}),
     }
     texts = game.result, game.start.text(), " ".join(map(str, game.moves)), json.dumps(details)
     columns = (*saved.links, saved.version, time.time_ns() // 1_000_000, *texts)
@@ -145,6 +149,7 @@ def from_row(row: Row) -> Saved | str:
         game_id=details["game_id"],
         by_host=details["by_host"],
         bot=details["bot"],
+        path=tuple(map(Move, details.get("path", ()))),
         version=version,
         updated=updated / 1000,
     )

@@ -11,19 +11,23 @@ from tilecode._table.saved import Row, Saved
 T = TypeVar("T")
 
 
-class Store(Protocol):
+class Keeper(Protocol):
+    """Where one game's changes go."""
+
+    async def update(self, saved: Saved) -> Saved | None:
+        """Store the next version of a game. None if someone else changed or deleted it first."""
+
+    async def find(self, link: str) -> Saved | str | None:
+        """As `from_row` gives it. None if no game has this link."""
+
+
+class Store(Keeper, Protocol):
     name: str
 
     async def add(self, saved: Saved, limit: int) -> bool:
         """Store a new game, unless there are already `limit` games."""
 
-    async def update(self, saved: Saved) -> Saved | None:
-        """Store the next version of a game. None if someone else changed or deleted it first."""
-
     async def delete(self, saved: Saved) -> None: ...
-
-    async def find(self, link: str) -> Saved | str | None:
-        """As `from_row` gives it. None if no game has this link."""
 
     async def latest(self, count: int, skip: int) -> list[Saved | str]:
         """The unfinished games first, and the newest first."""

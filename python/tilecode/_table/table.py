@@ -17,7 +17,7 @@ from tilecode._table import codes, guide, limits
 from tilecode._table.names import typed_name
 from tilecode._table.refusals import AbandonedError, RefusalError, Why
 from tilecode._table.saved import WATCHER, Saved
-from tilecode._table.services import Store, T
+from tilecode._table.services import Keeper, T
 from tilecode._table.views import Json, draft_view, frame_views, state_view
 
 MOVED_ON = "the game has moved on since then"
@@ -30,10 +30,14 @@ def play_random_picks(saved: Saved) -> None:
         game.play(random.choice(game.position.legal_moves()))
 
 
+def _course_of(saved: Saved) -> object:
+    return saved.game.moves, saved.game.result, saved.path
+
+
 class Table:
     """A saved game while it is in use. A `link` is an index into `saved.links`."""
 
-    def __init__(self, store: Store, saved: Saved) -> None:
+    def __init__(self, store: Keeper, saved: Saved) -> None:
         self.saved = saved
         self.is_deleted = False
         self.listeners: dict[Callable[[], object], int] = {}
@@ -52,7 +56,7 @@ class Table:
     def seats(self, link: int) -> list[Player]:
         return self.saved.seats(link)
 
-    def _require_seat(self, link: int) -> list[Player]:
+    def require_seat(self, link: int) -> list[Player]:
         if seats := self.seats(link):
             return seats
         raise RefusalError(Why.FORBIDDEN, "this link only watches the game")
@@ -63,7 +67,7 @@ class Table:
 
     def require_move(self, link: int, ply: int) -> Player:
         """The mover, if this link may move at this ply."""
-        seats = self._require_seat(link)
+        seats = self.require_seat(link)
         self.require_ply(ply)
         mover = self.game.position.mover
         if mover is None or self.game.is_over:
@@ -122,7 +126,7 @@ class Table:
     async def editing(self) -> AsyncIterator[Game]:
         """Exclude other changes, and give a copy of the game for `save`."""
         async with self._lock:
-            yield copy.copy(self.game)
+            yield copy.copy(self.saved.game)
 
     async def save(self, game: Game, **changes: Any) -> None:
         """Store a change, and only then show it. Call it while `editing`."""
@@ -145,7 +149,7 @@ class Table:
         if not isinstance(saved, Saved):
             self.close()
             return
-        if (saved.game.moves, saved.game.result) != (self.game.moves, self.game.result):
+        if _course_of(saved) != _course_of(self.saved):
             self.abandon_searches()
             self.review = None
         self.saved = saved
@@ -198,14 +202,16 @@ class Table:
 
     async def resign(self, link: int) -> None:
         async with self.editing() as game:
-            seats = self._require_seat(link)
+            seats = self.require_seat(link)
+            if self.saved.mode in ("analysis", "puzzle"):
+                raise RefusalError(Why.NOT_NOW, "there is no game to resign")
             mover = game.position.mover
             game.resign(mover if mover is not None and mover in seats else seats[0])
             await self.save(game)
 
     async def rename(self, link: int, name: str) -> None:
         async with self.editing() as game:
-            seats = self._require_seat(link)
+            seats = self.require_seat(link)
             seat = seats[0] if len(seats) == 1 else PLAYERS[link]
             game.tags.pop(seat.name, None)
             if name := typed_name(name):
@@ -240,6 +246,9 @@ class Table:
 
     def may_hint(self, link: int) -> bool:
         return bool(self.seats(link)) and self.saved.mode != "friend"
+
+    def may_analyse(self) -> bool:
+        return self.game.is_over or self.saved.mode not in ("friend", "code", "guide")
 
     def update_for(self, link: int, sent: list[Frame]) -> Json:
         """The message for a page that holds the frames `sent`. Brings that list up to date."""
@@ -282,6 +291,7 @@ class Table:
             "isWatcher": link == WATCHER,
             "links": links,
             "rematch": saved.rematch[link] if saved.rematch else None,
+            "position": position.text(),
             "ply": position.ply,
             "mover": None if mover is None else mover.name,
             "isWriting": position.is_writing,
@@ -295,6 +305,7 @@ class Table:
                 "fill": self.may_fill(link),
                 "undo": self.may_undo(link),
                 "hint": self.may_hint(link),
+                "analyse": self.may_analyse(),
             },
             "lesson": self._lesson(),
             "reviewed": self.reviewed,

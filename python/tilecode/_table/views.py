@@ -76,6 +76,7 @@ def frame_views(frames: Iterable[Frame], before: Snapshot) -> list[Json]:
                 "squares": frame.squares,
                 "triggers": frame.triggers,
                 "line": frame.line,
+                "move": None if frame.move is None else str(frame.move),
                 "slot": frame.move.slot if frame.move else None,
                 "player": None if frame.player is None else frame.player.name,
                 "state": None if frame.state == before else state_view(frame.state),

@@ -89,7 +89,7 @@ async def _respond(lobby: Lobby, site: Site, host_key: str, request: Request) ->
     is_host = secrets.compare_digest(given.encode(), host_key.encode())
     try:
         name, secret = _named(method, path)
-        content_type = "application/octet-stream" if name == "file" else "application/json"
+        content_type = "application/octet-stream" if name.endswith("file") else "application/json"
         data = await _read_bytes(request, content_type) if method == "POST" else b"{}"
         answer = await api.answer(lobby, name, secret, data, is_host=is_host)
     except TilecodeError as error:

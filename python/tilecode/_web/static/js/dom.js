@@ -101,6 +101,7 @@ export function onPress(element, action) {
  * @param {() => unknown} action
  */
 export function onSinglePress(element, action) {
+  set(element, { "data-once": true });
   element.addEventListener("click", (event) => {
     if (event.detail > 1) event.stopImmediatePropagation();
   });
@@ -112,7 +113,8 @@ export function onSinglePress(element, action) {
 
 /**
  * A double click's first press may bring another key under the pointer, or a dialog's backdrop.
- * The second press is not meant for that.
+ * The second press is not meant for that, if the first led to another game or dialog. Within a game,
+ * a quick player does press one key after another in the same place.
  * @param {HTMLElement} root
  */
 export function ignoreStrayClicks(root) {
@@ -125,6 +127,7 @@ export function ignoreStrayClicks(root) {
     if (detail === 1 && type === "mousedown")
       first = key && { key, box: key.getBoundingClientRect() };
     if (detail < 2 || !first || first.key === key) return;
+    if (!first.key.closest("[data-once], dialog") && !root.querySelector("dialog[open]")) return;
     const { left, right, top, bottom } = first.box;
     if (x < left || x > right || y < top || y > bottom) return;
     event.stopImmediatePropagation();

@@ -5,8 +5,10 @@ import { Dialogs } from "./dialogs/dialogs.js";
 import { mountHelp } from "./dialogs/help.js";
 import { mountMenu } from "./dialogs/menu.js";
 import { mountNewGame } from "./dialogs/new-game.js";
+import { mountPuzzles } from "./dialogs/puzzles.js";
 import { mountRecords } from "./dialogs/records.js";
 import { mountSend } from "./dialogs/send.js";
+import { mountSetUp } from "./dialogs/set-up.js";
 import { finder, html, ignoreStrayClicks, set, write } from "./dom.js";
 import { followAddress } from "./game/address.js";
 import { Hand } from "./game/hand.js";
@@ -14,6 +16,7 @@ import { keepPlace } from "./game/place.js";
 import { Playback } from "./game/playback.js";
 import { Session } from "./game/session.js";
 import { State } from "./game/state.js";
+import { mountAnalysis } from "./screen/analysis.js";
 import { mountBoard } from "./screen/board.js";
 import { mountCode } from "./screen/code.js";
 import { mountControls } from "./screen/controls.js";
@@ -66,8 +69,17 @@ export async function mount(root, connection) {
   });
   const page = assemble(root, connection, server);
   const screen = [mountBoard, mountCode, mountPlayers, mountControls, mountStatus, mountTrace];
-  const dialogs = [mountNewGame, mountSend, mountRecords, mountMenu, mountHelp];
-  for (const part of [...screen, mountReview, mountDrawer, ...dialogs, mountKeys]) part(page);
+  const dialogs = [
+    mountNewGame,
+    mountSend,
+    mountRecords,
+    mountPuzzles,
+    mountSetUp,
+    mountMenu,
+    mountHelp,
+  ];
+  for (const part of [...screen, mountReview, mountAnalysis, mountDrawer, ...dialogs, mountKeys])
+    part(page);
   page.state.changed();
   root.removeAttribute("data-loading");
   followAddress(page);

@@ -9,6 +9,9 @@ const DEFAULTS = {
   lastGame: "",
   newGame: "",
   seats: "",
+  boards: "",
+  solved: "",
+  puzzleTheme: "",
   place: "",
 };
 

@@ -4,7 +4,7 @@
 /** @typedef {{size: number, stock: number, event: number, patch: number, komi: number}} Settings */
 /** @typedef {{owner: Seat, squares: string[], attached: string[]}} Agent */
 /** @typedef {{owner: Seat, squares: string[], standing: boolean}} Copy */
-/** @typedef {"machine" | "screen" | "friend" | "code" | "machines" | "guide"} Kind */
+/** @typedef {"machine" | "screen" | "friend" | "code" | "machines" | "guide" | "analysis" | "puzzle"} Kind */
 
 /**
  * @typedef {object} Snapshot A tile is its text, such as "AL2".
@@ -30,6 +30,7 @@
  * @property {string[]} squares
  * @property {string[]} triggers
  * @property {number | null} line
+ * @property {string | null} move
  * @property {string | null} slot
  * @property {Seat | null} player
  * @property {Snapshot} state
@@ -65,16 +66,40 @@
  * @property {boolean} isWatcher
  * @property {{watch: string, friend?: string}} links `watch` also tells one game from another.
  * @property {string | null} rematch
+ * @property {string} position Its text.
  * @property {number} ply
  * @property {Seat | null} mover
  * @property {boolean} isWriting
  * @property {Snapshot} state
  * @property {{winner: Seat | null, why: string} | null} result
  * @property {boolean} isConceded
- * @property {Record<"place" | "patch" | "pass" | "fill" | "undo" | "hint", boolean>} may
+ * @property {Record<"place" | "patch" | "pass" | "fill" | "undo" | "hint" | "analyse", boolean>} may
  * @property {Lesson | null} lesson
  * @property {number} reviewed From 0 to 1, while a review runs.
+ * @property {Branch[]} [tree] An analysis board's main line.
+ * @property {string[]} [path] The moves of that tree that lead to `position`.
+ * @property {Puzzle & {isSolved: boolean}} [puzzle]
  */
+
+/**
+ * @typedef {object} Branch A move of a tree.
+ * @property {string} move
+ * @property {Seat} player
+ * @property {number} turn
+ * @property {string} grade
+ * @property {string} comment
+ * @property {Branch[][]} sides The lines in its place.
+ */
+
+/**
+ * @typedef {object} Lines The machine's best, with the mover's chance and lead.
+ * @property {string} position
+ * @property {{moves: string[], chance: number, points: number}[]} lines
+ * @property {number} depth
+ * @property {boolean} isFinal
+ */
+
+/** @typedef {{id: string, token: string, themes: string[], difficulty: number}} Puzzle */
 
 /** @typedef {{view: View, start: Snapshot | null, kept: number, frames: SentFrame[]}} Update */
 
@@ -99,10 +124,18 @@
  * @property {boolean} isMissedGain Nothing bad follows the move, but a better one gains.
  * @property {string} better
  * @property {string} reason
+ * @property {string} puzzle The token of a puzzle that asks for a better move.
  * @property {SentFrame[]} frames The line that shows the reason, from before the move.
  */
 
-/** @typedef {{firstPly: number, chances: number[], mistakes: Mistake[], note: string}} Grades */
+/**
+ * @typedef {object} Grades
+ * @property {number} firstPly
+ * @property {number[]} chances
+ * @property {Record<Seat, Record<"game" | "picks" | "turns", number | null>>} accuracy
+ * @property {Mistake[]} mistakes
+ * @property {string} note
+ */
 
 /**
  * @typedef {object} Server
@@ -116,9 +149,10 @@
  * @property {Record<string, Settings>} presets
  * @property {boolean} hasHouseRules Whether the host has chosen the first preset.
  * @property {string | null} weights The name of the host's own weights.
- * @property {{rules: Settings, state: Snapshot}} idle
+ * @property {{rules: Settings, state: Snapshot, position: string}} idle
  * @property {number} nameLength
  * @property {number} importBytes
+ * @property {number} puzzleBytes
  */
 
 /**

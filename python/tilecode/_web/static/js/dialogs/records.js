@@ -39,7 +39,7 @@ export function mountRecords({ byId, field, server, connection, state, session, 
     requireSmall(text.length);
     if ((await connection.request("kind", { text })).isCode) return session.openCode(text);
     const number = Number(field("import-number").value);
-    const mode = opponent ? "machine" : "screen";
+    const mode = opponent === "analysis" ? opponent : opponent ? "machine" : "screen";
     return session.startGame({ mode, opponent, record: text, number });
   }
 

@@ -15,6 +15,8 @@ const MODES = {
   code: "game codes",
   machines: "two machines",
   guide: "guided",
+  analysis: "analysis board",
+  puzzle: "puzzle",
 };
 
 /** @param {Listed} game @param {Seat} seat */

@@ -9,8 +9,8 @@ import { recall } from "../preferences.js";
 const COPIED_MS = 1500;
 
 /** Gives each field its COPY key, and the phone's share sheet if there is one. @param {Page} page */
-function mountCopying({ byId, field, state, dialogs }) {
-  for (const key of byId("send-dialog").querySelectorAll("[data-copy]")) {
+function mountCopying({ root, field, state, dialogs }) {
+  for (const key of root.querySelectorAll("[data-copy]")) {
     onPress(key, async () => {
       const source = field(key.getAttribute("data-copy") ?? "");
       source.select();
@@ -26,7 +26,7 @@ function mountCopying({ byId, field, state, dialogs }) {
       setTimeout(() => (key.textContent = "COPY"), COPIED_MS);
     });
   }
-  for (const key of byId("send-dialog").querySelectorAll("[data-share]")) {
+  for (const key of root.querySelectorAll("[data-share]")) {
     onPress(set(key, { hidden: !("share" in navigator) }), async () => {
       try {
         const url = field(key.getAttribute("data-share") ?? "").value;
@@ -126,7 +126,7 @@ export function mountSend(page) {
   const option = (/** @type {string} */ base) => html("option", { selected: base === here }, base);
   field("send-base").append(...server.bases.map(option));
   field("send-base").addEventListener("change", update);
-  onPress(byId("send"), () => dialogs.show("send"));
+  onPress(byId("send"), () => dialogs.show(state.game.sendDialog));
   onPress(byId("invite"), () => dialogs.attempt(invite));
   onSubmit(byId("reply-form"), () => dialogs.attempt(openReply));
   dialogs.onShow("send", () => {

@@ -1,4 +1,4 @@
-/** Opens what the address names: a seat, a game code, or else this browser's last game. */
+/** Opens what the address names: a seat, a game code, a puzzle, or else this browser's last game. */
 
 import { explain } from "../connection.js";
 import { recall } from "../preferences.js";
@@ -9,22 +9,27 @@ const inAddress = (/** @type {string} */ name) =>
   new URLSearchParams(location.hash.slice(1)).get(name);
 
 /** Back then leads to the game before, but never to a code, which would only lead here again. */
-export function showInAddress(/** @type {string} */ link) {
-  const shown = inAddress("game");
-  if (shown !== link) history[shown ? "pushState" : "replaceState"](null, "", `#game=${link}`);
+export function showInAddress(/** @type {string} */ address) {
+  const isKept = inAddress("game") || inAddress("puzzle");
+  if (location.hash === `#${address}`) return;
+  history[isKept && !location.hash.startsWith(`#${address}`) ? "pushState" : "replaceState"](
+    null,
+    "",
+    `#${address}`,
+  );
 }
 
 /** @param {Page} page */
 export async function followAddress({ state, session, dialogs }) {
-  /** @param {string} code */
-  async function openCode(code) {
+  /** @param {() => Promise<void>} work */
+  async function open(work) {
     dialogs.close();
     state.isOpeningCode = true;
     state.changed();
     try {
-      await session.openCode(code);
+      await work();
     } catch (refusal) {
-      if (state.link) showInAddress(state.link);
+      if (state.view) showInAddress(state.game.address);
       state.notify(explain(refusal));
     } finally {
       state.isOpeningCode = false;
@@ -36,9 +41,11 @@ export async function followAddress({ state, session, dialogs }) {
   function openNamed() {
     const code = inAddress("code");
     const link = inAddress("game")?.match(/^\w+/)?.[0];
-    if (code !== null) openCode(code);
+    const token = inAddress("puzzle")?.match(/^[\w-]*/)?.[0];
+    if (code !== null) open(() => session.openCode(code));
+    else if (token !== undefined) open(() => session.openPuzzle(token));
     else if (link && link !== state.link) session.openGame(link);
-    return code !== null || Boolean(link);
+    return code !== null || token !== undefined || Boolean(link);
   }
 
   addEventListener("hashchange", openNamed);

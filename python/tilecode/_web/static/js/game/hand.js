@@ -47,9 +47,9 @@ export class Hand {
   #followGame() {
     const state = this.#state;
     const { view, hand, handFor: before } = state;
-    if (!view || view.ply === before?.ply) return;
+    if (!view || view.position === before?.position) return;
     const { seat } = this;
-    state.handFor = { ply: view.ply, seat, isMine: state.isMyMove };
+    state.handFor = { position: view.position, seat, isMine: state.isMyMove };
     state.preview = hand.square = hand.slot = null;
     hand.isPatch = view.may.patch && (!view.may.place || (hand.isPatch && !before?.isMine));
     if (seat !== before?.seat || !this.isForCode) hand.colour = seat;
@@ -62,7 +62,7 @@ export class Hand {
   async #judgeDraft() {
     const state = this.#state;
     const move = state.isOffline ? null : this.draft;
-    const asked = `${state.link} ${state.view?.ply} ${move}`;
+    const asked = `${state.link} ${state.view?.position} ${move}`;
     if (asked === this.#judged) return;
     this.#judged = asked;
     const answer = move && (await this.#session.send("draft", { move }));
@@ -147,7 +147,7 @@ export class Hand {
     if (state.isMyMove && !isLookingBack && !isStepping) this.#playback.catchUp();
     if (state.canMove) return true;
     let why = view.seats.length ? `It is ${view.mover}'s move.` : "You are watching this game.";
-    if (view.result) why = "The game is over.";
+    if (view.result) why = view.puzzle ? "This puzzle has had its move." : "The game is over.";
     if (isStepping && !state.isNow && state.isMyMove)
       why = "In step mode, press ▶ until the move is yours.";
     if (isLookingBack) why = "You are looking back. Press LIVE to return to the game.";
@@ -258,7 +258,8 @@ export class Hand {
     const answer = await this.#session.send("hint");
     if (state.link !== link) return;
     state.isHinting = false;
-    if (!answer?.move || state.view?.ply !== view?.ply) return state.changed();
+    if (answer?.text) return state.notify(answer.text, false);
+    if (!answer?.move || state.view?.position !== view?.position) return state.changed();
     const isOwn = JSON.stringify(state.hand) !== held; // The player has chosen meanwhile.
     const parts = !isOwn && partsOf(answer.move);
     if (parts) this.#change({ ...parts, isPatch: Boolean(parts.slot) && !view?.isWriting });

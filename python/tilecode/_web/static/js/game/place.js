@@ -5,7 +5,7 @@ import { recall, remember } from "../preferences.js";
 /** @import {State} from "./state.js" */
 
 /** A place that was kept in another shape is not restored. */
-const VERSION = 2;
+const VERSION = 3;
 
 /** @param {State} state */
 function placeOf({ link, hand, handFor, panel, isStepping, live }) {

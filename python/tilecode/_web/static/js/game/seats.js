@@ -20,6 +20,20 @@ export function holdSeat(game, link) {
   remember("seats", String(new URLSearchParams(seats.slice(0, KEPT))));
 }
 
+/** Each game's link, with that of the analysis board which was made from it. */
+const boards = () => [...new URLSearchParams(recall("boards"))];
+
+export const boardOf = (/** @type {string} */ game) => new Map(boards()).get(game) ?? "";
+
+export const gameOf = (/** @type {string} */ board) =>
+  boards().find(([, other]) => other === board)?.[0] ?? "";
+
+/** @param {string} game @param {string} board */
+export function noteBoard(game, board) {
+  const pairs = [[game, board], ...boards().filter(([other]) => other !== game)];
+  remember("boards", String(new URLSearchParams(pairs.slice(0, KEPT))));
+}
+
 /**
  * Notes that a link was opened, and gives the link that this browser should come back to.
  * Trying a friend's link, or the watch-only one, does not give up the seat that is already held.

@@ -56,11 +56,11 @@ export class Session {
   }
 
   /** Shows the game that a link leads to. Leaving the last one ends its searches. */
-  async openGame(/** @type {string} */ link, replaysLastMove = false) {
+  async openGame(/** @type {string} */ link, replaysLastMove = false, address = `game=${link}`) {
     const state = this.#state;
     this.#stopFollowing();
     state.reset(link);
-    showInAddress(link);
+    showInAddress(address);
     this.#onOpen();
     this.#stopFollowing = this.#connection.follow(link, {
       update: (update) => this.#receive(update, replaysLastMove),
@@ -76,7 +76,8 @@ export class Session {
     });
     state.changed();
     await state.until(() => state.link !== link || state.view !== null);
-    if (state.link !== link || !state.view) return;
+    if (state.link !== link || !state.view || !state.game.isSaved) return;
+    if (state.view.tree && state.panel === "log") state.showPanel("analysis");
     const own = visit(state.view, link);
     remember("lastGame", own);
     if (own === link) return this.#giveName();
@@ -103,13 +104,19 @@ export class Session {
     await this.openGame((await this.#connection.request("start", plan)).link);
   }
 
+  /** Begins an attempt at a puzzle. Throws a refusal. @param {string} token */
+  async openPuzzle(token) {
+    const { link } = await this.#connection.request("puzzle", { token });
+    await this.openGame(link, false, `puzzle=${token}`);
+  }
+
   /** Opens a code in the saved game that it belongs to, or in a new one. Throws a refusal. */
   async openCode(/** @type {string} */ code) {
     const state = this.#state;
     const plan = { mode: "code", code, name: recall("name"), held: heldLinks().join(" ") };
     const { link, version, note } = await this.#connection.request("start", plan);
     if (link === state.link) {
-      showInAddress(link);
+      showInAddress(state.game.address);
       this.#onOpen();
     } else await this.openGame(link, !note);
     if ((await this.#arrival(link, version)) && note) state.notify(note, false);

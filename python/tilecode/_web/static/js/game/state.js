@@ -1,13 +1,15 @@
 /** The page's one state, what follows from it, and the redrawing after a change. */
 
+import { Board } from "../modes/board.js";
 import { GameByCode, LiveGame } from "../modes/friends.js";
 import { Game } from "../modes/game.js";
 import { Guide } from "../modes/guide.js";
+import { Puzzle } from "../modes/puzzle.js";
 import { isMove } from "./frames.js";
 
 /** @import {Mode} from "../modes/game.js" */
 /** @import {Review} from "../modes/review.js" */
-/** @import {Frame, Kind, Preview, Seat, Server, View} from "../types.js" */
+/** @import {Frame, Kind, Lines, Preview, Seat, Server, View} from "../types.js" */
 
 /** @type {Record<Kind, typeof Game>} */
 const GAMES = {
@@ -17,6 +19,8 @@ const GAMES = {
   friend: LiveGame,
   code: GameByCode,
   guide: Guide,
+  analysis: Board,
+  puzzle: Puzzle,
 };
 
 /** @type {Seat[]} */
@@ -45,12 +49,14 @@ class GameState {
     /** @type {string | null} Such as "3.then". */
     slot: null,
   };
-  /** @type {{ply: number, seat: Seat, isMine: boolean} | null} The move that the hand is for. */
+  /** @type {{position: string, seat: Seat, isMine: boolean} | null} The move that the hand is for. */
   handFor = null;
   /** @type {Preview & {move: string} | null} */
   preview = null;
   /** @type {Review | null} */
   review = null;
+  /** @type {Lines | null} The latest that an analysis board was given. */
+  lines = null;
   /** @type {{text: string, isError: boolean} | null} */
   notice = null;
   /** The link of this browser's own seat, while the page shows another seat of the same game. */
@@ -60,6 +66,7 @@ class GameState {
   isSlow = false;
   isAsking = false;
   isHinting = false;
+  isThinking = false;
   /** The machine failed to move, and is not asked again until the player says so. */
   isStalled = false;
   isOffline = false;
@@ -72,10 +79,10 @@ class GameState {
 }
 
 export class State extends GameState {
-  /** @type {"log" | "debug" | "review"} */
+  /** @type {"log" | "debug" | "review" | "analysis"} */
   panel = "log";
   isStepping = false;
-  /** A game code from the address has yet to lead to its game. */
+  /** A game code or a puzzle from the address has yet to lead to its game. */
   isOpeningCode = false;
   /** @type {Set<() => void>} */
   #watchers = new Set();
@@ -90,7 +97,7 @@ export class State extends GameState {
   /** Forgets the game, ready for the one that this link leads to. */
   reset(link = "") {
     Object.assign(this, new GameState(this.server, link));
-    if (this.panel === "review") this.panel = "log";
+    if (this.panel !== "debug") this.panel = "log";
   }
 
   /** @param {() => void} watcher */

@@ -22,9 +22,12 @@
 export class Game {
   /** Whose picks FILL makes. */
   filled = "THE REST";
-  /** The id of the key that leads to the next game. */
-  againKey = "rematch";
   hasPrimer = true;
+  hasResign = true;
+  hasReview = true;
+  /** Whether its link can be opened again later. */
+  isSaved = true;
+  sendDialog = "send";
 
   /** @param {State} state */
   constructor(state) {
@@ -55,6 +58,22 @@ export class Game {
 
   get result() {
     return this.state.result;
+  }
+
+  /** What follows the # of the address that opens it. */
+  get address() {
+    return `game=${this.state.link}`;
+  }
+
+  get headline() {
+    const winner = this.result?.winner;
+    return !winner ? "DRAW" : winner === this.state.mySeat ? "YOU WIN" : `${winner} WINS`;
+  }
+
+  /** The ids of the keys under the result. @returns {string[]} */
+  get resultKeys() {
+    const { view } = this.state;
+    return [...(view?.isWatcher && !view.rematch ? [] : ["rematch"]), "to-review"];
   }
 
   get hasNext() {

@@ -6,8 +6,11 @@ import { Game } from "./game.js";
 /** @import {View} from "../types.js" */
 
 export class Guide extends Game {
-  againKey = "after-guide";
   hasPrimer = false;
+
+  get resultKeys() {
+    return ["after-guide", "to-review"];
+  }
 
   get hasUndo() {
     return false;

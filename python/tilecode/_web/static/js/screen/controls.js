@@ -57,12 +57,13 @@ function drawResult({ byId, state }) {
   set(byId("result"), { hidden: !result });
   if (!view || !result) return;
   const { winner, why } = result;
-  const headline = !winner ? "DRAW" : winner === state.mySeat ? "YOU WIN" : `${winner} WINS`;
   set(byId("result"), { class: `of-${winner}`, "data-past": state.isLookingBack });
-  write(byId("headline"), headline);
+  write(byId("headline"), game.headline);
   write(byId("why"), why);
-  const again = view.isWatcher && !view.rematch ? "" : game.againKey;
-  for (const id of ["rematch", "after-guide"]) set(byId(id), { hidden: id !== again });
+  for (const key of byId("result").querySelectorAll("button")) {
+    set(key, { hidden: !game.resultKeys.includes(key.id) });
+  }
+  byId("next-puzzle").classList.toggle("go", !game.resultKeys.includes("again"));
   byId("rematch").classList.toggle("go", !game.mustSend);
   write(byId("rematch"), view.rematch ? "JOIN REMATCH" : "REMATCH");
 }
@@ -93,7 +94,7 @@ function drawKeys({ byId, state, hand }) {
     hidden: !game.hasUndo,
     "aria-disabled": !view?.may.undo || isHeldUp,
   });
-  set(byId("resign"), { hidden: !isPlaying });
+  set(byId("resign"), { hidden: !isPlaying || !game.hasResign });
   set(byId("retry"), { hidden: !state.isStalled || !view?.mover });
   set(byId("send-move"), { hidden: !game.mustSend });
 }

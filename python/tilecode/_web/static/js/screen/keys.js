@@ -5,7 +5,7 @@ import { recall } from "../preferences.js";
 /** @import {Page} from "../page.js" */
 
 /** Held down, only these keys repeat. */
-const REPEATING = [",", ".", "r", "e"];
+const REPEATING = [",", ".", "[", "]", "r", "e"];
 
 /** @param {Page} page */
 export function mountKeys({ root, byId, state, playback, hand, tiles, dialogs }) {
@@ -53,8 +53,11 @@ export function mountKeys({ root, byId, state, playback, hand, tiles, dialogs })
     t: press("theme"),
     m: press("menu"),
     "?": press("help"),
-    ",": press("step-back"),
-    ".": press("step-forward"),
+    y: press("tab-analysis"),
+    "[": press("tree-back"),
+    "]": press("tree-on"),
+    ",": () => playback.stepBack(),
+    ".": () => playback.stepForward(),
     home: () => playback.seek(0),
     end: () => playback.goLive(),
     escape: () => (state.isLookingBack ? playback.goLive() : hand.clearDraft()),

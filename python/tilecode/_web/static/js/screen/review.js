@@ -1,11 +1,12 @@
 /** The review of a finished game: a graph of the winning chance, and each mistake's refutation. */
 
+import { explain } from "../connection.js";
 import { fill, html, onPress, set, svg, write } from "../dom.js";
 import { counted, percent, SEATS } from "../game/state.js";
 import { Review } from "../modes/review.js";
 
 /** @import {Page} from "../page.js" */
-/** @import {Grades, Mistake} from "../types.js" */
+/** @import {Grades, Mistake, Seat} from "../types.js" */
 
 const WIDTH = 300;
 const HEIGHT = 110;
@@ -123,12 +124,24 @@ function drawWhatIf(page, mistake) {
       refute(page, mistakes[(mistakes.indexOf(mistake) + step) % mistakes.length]);
       page.byId(id).focus({ preventScroll: true });
     });
+  const retry = onPress(html("button", { id: "try-mistake", class: "key" }, "TRY IT AGAIN"), () =>
+    page.session.openPuzzle(mistake.puzzle).catch((refusal) => page.state.notify(explain(refusal))),
+  );
   return [
     html("h3", { "data-grade": grade }, heading),
     html("p", { class: "aside" }, `${turn ? `Turn ${turn}` : "A pick"}. ${weighed}`),
     html("p", {}, ...page.tiles.illustrate(reason), ` ${advice}`),
-    html("div", { class: "keys" }, key("replay", "SHOW AGAIN"), key("next-mistake", "NEXT", 1)),
+    html("div", { class: "keys" }, key("replay", "REPLAY"), retry, key("next-mistake", "NEXT", 1)),
   ];
+}
+
+/** Such as "A 82 in turns, 90 in picks". @param {Grades} review @param {Seat} seat */
+function accuracyOf({ accuracy }, seat) {
+  const parts = /** @type {const} */ (["turns", "picks"]).flatMap((part) => {
+    const value = accuracy[seat][part];
+    return value === null ? [] : `${Math.round(value)} in ${part}`;
+  });
+  return `${seat} ${parts.join(", ") || "made no choice"}`;
 }
 
 /** @param {Page} page @param {Grades} review */
@@ -141,6 +154,11 @@ function build(page, review) {
   return [
     drawGraph(page, review),
     html("p", { id: "chance" }),
+    html(
+      "p",
+      { id: "accuracy" },
+      `Accuracy: ${SEATS.map((seat) => accuracyOf(review, seat)).join("; ")}.`,
+    ),
     html(
       "p",
       {},

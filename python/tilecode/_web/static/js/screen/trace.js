@@ -80,7 +80,8 @@ const stackRow = (frame) =>
 
 /** @param {Page} page */
 function drawPanel({ byId, state, playback }) {
-  if (state.panel === "review" && !state.result) state.panel = "log";
+  const hasReview = state.game.hasReview && Boolean(state.result);
+  if (state.panel === "review" && !hasReview) state.panel = "log";
   const { panel, frames, cursor, live } = state;
   // On a tablet the panel lies below the BOARD.
   const isOpening = panel !== "log" && byId("side").dataset.panel !== panel;
@@ -90,7 +91,7 @@ function drawPanel({ byId, state, playback }) {
   for (const name of ["log", "debug", "review"]) {
     set(byId(`tab-${name}`), { "aria-pressed": panel === name });
   }
-  set(byId("tab-review"), { hidden: !state.result });
+  set(byId("tab-review"), { hidden: !hasReview });
   set(byId("log"), { hidden: panel !== "log" });
   for (const id of ["stack", "debugger"]) set(byId(id), { hidden: panel !== "debug" });
   set(byId("step-mode"), { "aria-pressed": state.isStepping });
