@@ -32,7 +32,19 @@ def main() -> None:
     print(describe())
     with tempfile.TemporaryDirectory() as scratch:
         file = Path(scratch, "games.tcg")
-        run("selfplay", "--games", games, "--a", "level:2", "--b", "level:2", "--out", file)
+        run(
+            "selfplay",
+            "--games",
+            games,
+            "--a",
+            "level:2",
+            "--b",
+            "level:2",
+            "--rules",
+            "standard",
+            "--out",
+            file,
+        )
         began = time.perf_counter()
         subprocess.run([sys.executable, "-c", LOOP, file, str(level)], check=True)
         loop = time.perf_counter() - began

@@ -1,15 +1,13 @@
-"""How fair some rules are between equal machines that make their own picks, how their games are
-won, and how true the machine's forecasts are in them.
+"""How fair some rules are between equal machines, how their games go, and how true the machine's
+forecasts are in them.
 
-    python bench/balance.py [RULES ...] [--levels 2:2000 5:400] [--weights FILE]
+    python bench/balance.py [RULES ...] [--levels 1:1000 5:400] [--weights FILE] [--seed S]
 """
 
 import argparse
-from collections import Counter
-from collections.abc import Iterator
-from concurrent.futures import ProcessPoolExecutor
-from functools import partial
-from typing import NamedTuple
+import tempfile
+from pathlib import Path
+from statistics import fmean
 
 import numpy as np
 from hardware import describe
@@ -17,109 +15,94 @@ from strength import percent
 
 import tilecode as tc
 from tilecode import _core
-from tilecode._arena.ratings import Estimate
-from tilecode._machine.machine import think_each
+from tilecode.dataset import Dataset
 
-A, B = tc.Player
-GAMES_IN_STEP = 25
-FORECASTING_LEVEL = 4
-"""The least whose forecasts are checked. Lower levels do not search."""
-EVENTS = ("PATCHES", "rings", "SUBs", "HACKS")
+CHECKED_LEVEL = 4
+"""It also plays from random CODES, and has its mechanisms and forecasts checked."""
+LEAST_SHARES = {"ring_event": 0.2, "sub": 0.2, "patch": 0.2, "write": 0.8}
+LEAST_EARNING = 0.9
 
 
-class Played(NamedTuple):
-    score: float
-    """A's."""
-    lead: int
-    earned: tuple[int, int]
-    """A's and B's points from burns and SUBs."""
-    events: Counter[str]
-    chances: list[float]
-    """A's, as the mover's search gave them before each move of the turns."""
+def verdict(is_met: bool) -> str:
+    return "met" if is_met else "MISSED"
 
 
-def play(machine: tc.Machine, rules: tc.Rules, seeds: range) -> list[Played]:
-    positions = [tc.Position(rules) for _ in seeds]
-    moves: list[list[tc.Move]] = [[] for _ in seeds]
-    chances: list[list[float]] = [[] for _ in seeds]
-    for _ in range(rules.plies):
-        for game, (move, lines) in enumerate(think_each(machine, positions, seeds)):
-            chance = lines[0].chance
-            chances[game].append(chance if positions[game].mover is A else 1 - chance)
-            moves[game].append(move)
-            positions[game] = positions[game].play(move)
-    return [summed_up(rules, *each) for each in zip(moves, chances, strict=True)]
-
-
-def summed_up(rules: tc.Rules, moves: list[tc.Move], chances: list[float]) -> Played:
-    game = tc.Game(tc.Position(rules))
-    for move in moves:
-        game.play(move)
-    events: Counter[str] = Counter()
-    fees = {A: 0, B: rules.komi}
-    for frame in game.trace:
-        if frame.op == "PATCH" and frame.player is not None:
-            events["PATCHES"] += 1
-            fees[frame.player.opponent] += rules.patch
-        events["SUBs"] += len(frame.copies) if frame.op == "SUB" else 0
-        for removal in frame.removals:
-            events["HACKS"] += frame.op == "HACK"
-            events["rings"] += frame.op != "HACK" and removal.by == "ring"
-    (a, b), winner = game.position.points, game.position.winner
-    score = 0.5 if winner is None else float(winner is A)
-    return Played(score, a - b, (a - fees[A], b - fees[B]), events, chances[_core.PICKS :])
-
-
-def balance(level: object, games: list[Played]) -> str:
-    earned = np.array([game.earned for game in games])
-    events = (f"{np.mean([game.events[name] for game in games]):.2f}" for name in EVENTS)
-    return (
-        f"| {level} | {len(games)} | {percent(Estimate.of(game.score for game in games))} "
-        f"| {np.median([game.lead for game in games]):+.0f} "
-        f"| {earned[:, A].mean():.1f} / {earned[:, B].mean():.1f} "
-        f"| {np.mean(earned[:, B] == 0):.0%} | {' | '.join(events)} |"
+def row(label: str, cell: tc.SweepCell) -> float:
+    """Print it, and return A's score."""
+    assert cell.a_score
+    shares = [cell.mechanisms[name]["games_share"]["value"] for name in LEAST_SHARES]
+    shares += [1 - cell.earns_nothing[seat]["value"] for seat in "ab"]
+    marks = [
+        f"{share:.0%}{'' if share >= least or cell.level != CHECKED_LEVEL else ' MISSED'}"
+        for share, least in zip(shares, [*LEAST_SHARES.values(), *[LEAST_EARNING] * 2], strict=True)
+    ]
+    fair = verdict(0.4 <= cell.a_score.score <= 0.6)
+    print(
+        f"| {label} | {cell.games} | {percent(cell.a_score)} | {fair} | {' | '.join(marks)} |",
+        flush=True,
     )
+    return cell.a_score.score
 
 
-def calibration(games: list[Played]) -> Iterator[str]:
-    said, scored = np.array([(chance, game.score) for game in games for chance in game.chances]).T
+def forecasts(data: Dataset) -> None:
+    """A's score after the forecasts in each tenth, over the turns."""
+    rows = []
+    for batch in data.batches():
+        assert batch.values is not None
+        for_a = np.where(batch.plies % 2, 0.5, -0.5) * [batch.values, batch.outcomes] + 0.5
+        rows.append(for_a[:, batch.plies >= _core.PICKS])
+    said, scored = np.hstack(rows)
     bands = np.minimum(10 * said, 9).astype(int)
     means = np.array([[each[bands == k].mean() for k in range(10)] for each in (said, scored)])
-    for name, row in zip(("A's forecast", "A's score"), means, strict=True):
-        yield f"| {name} | {' | '.join(f'{mean:.0%}' for mean in row)} |"
+    print("A's score in each band:", *(f"{mean:.0%}" for mean in means[1]))
     gap = 100 * np.abs(means[0] - means[1]).max()
-    verdict = "met" if gap <= 5 else "MISSED"
-    yield f"\nIn {len(games)} games the widest gap is {gap:.1f} points (at most 5: {verdict})."
+    print(f"The widest gap to a band's forecast is {gap:.1f} points (5: {verdict(gap <= 5)}).")
+
+
+def measure(
+    rules: tc.Rules, levels: dict[int, int], machine: tc.Machine, seed: int, out: Path
+) -> None:
+    def cell(level: int, openings: str) -> tc.SweepCell:
+        found = tc.sweep(
+            {"level": [level]},
+            machine,
+            games=levels[level],
+            rules=rules,
+            openings=openings,
+            seed=seed,
+            out=out / openings,
+            progress=False,
+        )
+        return found.cells[level,]
+
+    columns = ["level", "games", "A's score", "40% to 60%", *LEAST_SHARES, "A earns", "B earns"]
+    print(f"\n{rules.text()}\n\n| {' | '.join(columns)} |\n{'|--:' * len(columns)}|")
+    scores = {level: row(str(level), cell(level, "own")) for level in levels}
+    if CHECKED_LEVEL in levels:
+        row(f"{CHECKED_LEVEL}, random CODES", cell(CHECKED_LEVEL, "random"))
+        mean = fmean(score for level, score in scores.items() if level >= CHECKED_LEVEL)
+        print(f"\nFrom level 4, A scores {mean:.1%} (46% to 54%: {verdict(0.46 <= mean <= 0.54)}).")
+        player, games = tc.Machine(CHECKED_LEVEL, weights=machine.weights), levels[CHECKED_LEVEL]
+        folder = out / "searches"
+        tc.selfplay(
+            player, games=games, rules=rules, seed=seed, search=True, out=folder, progress=False
+        )
+        forecasts(Dataset(folder))
 
 
 def main() -> None:
+    usual = [*(f"{level}:1000" for level in range(1, 5)), "5:400", "6:400"]
     parser = argparse.ArgumentParser(description=__doc__.split("\n\n")[0])
-    parser.add_argument("rules", nargs="*", default=["even", "standard", "quick"])
-    parser.add_argument(
-        "--levels", nargs="+", default=["2:1000", "3:1000", "4:1000", "5:400", "6:150"]
-    )
+    parser.add_argument("rules", nargs="*", default=list(_core.PRESETS))
+    parser.add_argument("--levels", nargs="+", default=usual, metavar="LEVEL:GAMES")
     parser.add_argument("--weights")
-    parser.add_argument("--workers", type=int)
     parser.add_argument("--seed", type=int, default=2026)
     options = parser.parse_args()
+    levels = {int(level): int(games) for level, games in (x.split(":") for x in options.levels)}
     print(describe())
-    columns = ["level", "games", "A's score", "median lead", "earned, A / B", "B earns none"]
-    with ProcessPoolExecutor(options.workers) as pool:
-        for rules in map(tc.Rules.from_text, options.rules):
-            print(f"\n{rules.text()}\n\n| {' | '.join([*columns, *EVENTS])} |\n{'|--:' * 10}|")
-            by_level = {}
-            for level, count in (map(int, each.split(":")) for each in options.levels):
-                seeds = range(options.seed << 32, (options.seed << 32) + count)
-                parts = [seeds[at : at + GAMES_IN_STEP] for at in range(0, count, GAMES_IN_STEP)]
-                machine = tc.Machine(level, weights=options.weights)
-                played = pool.map(partial(play, machine, rules), parts)
-                by_level[level] = [game for part in played for game in part]
-                print(balance(level, by_level[level]), flush=True)
-            mean = np.mean([np.mean([game.score for game in each]) for each in by_level.values()])
-            print(f"\nA's mean score over these levels is {mean:.1%}.\n")
-            searched = [each for level, each in by_level.items() if level >= FORECASTING_LEVEL]
-            if searched:
-                print(*calibration([game for each in searched for game in each]), sep="\n")
+    for rules in map(tc.Rules.from_text, options.rules):
+        with tempfile.TemporaryDirectory() as out:
+            measure(rules, levels, tc.Machine(weights=options.weights), options.seed, Path(out))
 
 
 if __name__ == "__main__":

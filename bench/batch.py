@@ -69,7 +69,7 @@ def othello(scanned: bool) -> Work:
 
 
 def batch(games: int = GAMES, threads: int = 1, reuse: bool = True) -> Work:
-    slots = tc.Batch(games, threads=threads, auto_reset=True)
+    slots = tc.Batch(games, "standard", threads=threads, auto_reset=True)
     observations, masks = (slots.observations(), slots.masks()) if reuse else (None, None)
     steps = max(STEPS * GAMES // games, 80)
 
@@ -84,7 +84,7 @@ def batch(games: int = GAMES, threads: int = 1, reuse: bool = True) -> Work:
 
 
 def bytes_per_move() -> int:
-    slot = tc.Batch(1)
+    slot = tc.Batch(1, "standard")
     return slot.observations().nbytes + slot.masks().nbytes
 
 

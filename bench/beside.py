@@ -1,4 +1,4 @@
-"""Asks the first release questions, in a process of its own, between the turns of a benchmark."""
+"""Asks the release questions, in a process of its own, between the turns of a benchmark."""
 
 import json
 import subprocess

@@ -1,6 +1,6 @@
 """Many level-8 searches at once: is each answered, and how long does a friend's move then take?
 
-Run `python bench/busy_server.py`. For this tree and for the first release it starts `tilecode play`
+Run `python bench/busy_server.py`. For this tree and for the release it starts `tilecode play`
 on loopback, asks for the machine's first move in many games at once, and meanwhile plays one game
 between friends.
 """

@@ -80,7 +80,7 @@ def othello() -> Work:
 def ours(spread: float) -> Work:
     logits = np.random.default_rng(0).normal(0, spread, (GAMES, tc.Batch.ACTIONS)).astype("f4")
     values, seeds = np.zeros(GAMES, np.float32), itertools.count()
-    batches = [tc.Batch(GAMES) for _ in range(STAGES)]
+    batches = [tc.Batch(GAMES, "standard") for _ in range(STAGES)]
     for batch, plies in zip(batches, stages(tc.Rules().plies), strict=True):
         for _ in range(plies):
             batch.step(batch.random_actions())

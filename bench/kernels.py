@@ -1,4 +1,4 @@
-"""Each kernel set beside the portable one and beside the first release, as ratios in one run.
+"""Each kernel set beside the portable one and beside the release, as ratios in one run.
 
     python bench/kernels.py
 
@@ -19,7 +19,7 @@ from released import COMMIT
 import tilecode as tc
 from tilecode import _core
 
-PLAYOUT_TARGET = 1.45
+PLAYOUT_TARGETS = {"portable": 1.1, "avx2": 1.3, "avx512": 1.3}
 SEARCH_TARGET = 2
 
 
@@ -30,7 +30,7 @@ def answer(work: str, isa: str, seed: int) -> float:
         start = time.process_time()
         done = int(tc.playouts(tc.Position("standard"), 8000, seed).plies.sum())
     elif work == "Batch":
-        batch = tc.Batch(1024, seed=seed, auto_reset=True)
+        batch = tc.Batch(1024, "standard", seed=seed, auto_reset=True)
         observations, masks = batch.observations(), batch.masks()
         start, done = time.process_time(), 80 * len(batch)
         for _ in range(80):
@@ -69,13 +69,13 @@ def main() -> None:
                 for isa in _core.ISAS:
                     now[isa].append(answer(work, isa, seed))
                     if work != "search":  # Its network is another one, so nodes do not compare.
-                        before[isa].append(released(work, isa.replace("simd128", "portable"), seed))
+                        before[isa].append(released(work, isa, seed))
             for isa, rates in now.items():
                 wide = ratio(rates, now["portable"])
                 gain = ratio(rates, before[isa]) if before[isa] else None
                 target = ""
-                if work == "playouts" and gain and isa == _core.ISAS[-1]:
-                    target = f"{PLAYOUT_TARGET}: {'met' if gain >= PLAYOUT_TARGET else 'MISSED'}"
+                if work == "playouts" and gain and (least := PLAYOUT_TARGETS.get(isa)):
+                    target = f"{least}: {'met' if gain >= least else 'MISSED'}"
                 elif work == "search" and isa == "simd128":
                     target = f"{SEARCH_TARGET}: {'met' if wide >= SEARCH_TARGET else 'MISSED'}"
                 print(

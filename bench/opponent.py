@@ -1,4 +1,4 @@
-"""The C library's opponent against the first release's level 2, and its time for a move.
+"""The C library's opponent against the release's level 2, and its time for a move.
 
 python bench/opponent.py
 """

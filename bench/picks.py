@@ -88,7 +88,7 @@ def tested(
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("rules", nargs="*", default=["even", "quick"])
+    parser.add_argument("rules", nargs="*", default=["even", "quick", "fair"])
     parser.add_argument("--seats", nargs="+", choices="AB", default=["A", "B"])
     parser.add_argument("--games", type=int, default=50_000, help="that the table learns from")
     parser.add_argument("--tests", nargs="+", default=["3:1000", "5:400"], metavar="LEVEL:GAMES")

@@ -35,7 +35,7 @@ def main() -> None:
     if options.games:
         with tempfile.TemporaryDirectory() as scratch:
             file = Path(scratch, "games.tcg")
-            tc.selfplay("level:2", games=options.games, out=file, rules="even", seed=99, workers=1)
+            tc.selfplay("level:2", games=options.games, out=file, rules="fair", seed=99, workers=1)
             began = time.process_time()  # One worker is a thread of this process.
             found = tc.puzzles(file, workers=1)
             rate = 60 * len(found) / (time.process_time() - began)

@@ -1,4 +1,4 @@
-"""How fast records are read against the first release, and how the cost grows with the file.
+"""How fast records are read against the release, and how the cost grows with the file.
 
     python bench/records.py
 
@@ -31,7 +31,8 @@ def main() -> None:
     print(describe())
     with tempfile.TemporaryDirectory() as scratch:
         small, large = Path(scratch, "small.tcg"), Path(scratch, "large.tcg")
-        run("selfplay", "--games", games, "--a", "random", "--b", "random", "--out", small)
+        players = ("--a", "random", "--b", "random")
+        run("selfplay", "--rules", "standard", "--games", games, *players, "--out", small)
         large.write_bytes(10 * small.read_bytes())
         pythons = (released_python(), Path(sys.executable))
         turns = [[rate(python, small) for python in pythons] for _ in range(3)]

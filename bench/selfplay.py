@@ -1,6 +1,6 @@
 """Self-play into Parquet shards: rate, scaling, memory, a cluster's overhead, and reading.
 
-    python bench/selfplay.py [rate] [machine] [tables] [scaling] [memory] [cluster] [reading]
+    python bench/selfplay.py [rate] [tables] [scaling] [memory] [cluster] [reading]
 
 With no names it runs them all. Times are of the whole command, from its start to its exit, except
 where a line says otherwise. Memory needs a POSIX system.
@@ -19,13 +19,10 @@ from typing import NamedTuple
 import command
 from cores import pin, usable_cores
 from hardware import describe
-from released import released_python
 
 import tilecode as tc
 
 MILLION = 1_000_000
-LEVEL = 3
-"""The cheapest that holds its own against the first release's level 3: see strength.py."""
 RANDOM = ("--a", "random", "--b", "random")
 MACHINES = ("--a", "level:1", "--b", "level:1")
 
@@ -38,12 +35,12 @@ class Run(NamedTuple):
     """Of its shards, in bytes."""
 
 
-def selfplay(
-    games: int, *options: object, keep: Path | None = None, python: object = sys.executable
-) -> Run:
+def selfplay(games: int, *options: object, keep: Path | None = None) -> Run:
     with tempfile.TemporaryDirectory() as scratch:
         out = keep or Path(scratch)
-        cost = command.run("selfplay", "--games", games, "--out", out, *options, python=python)
+        cost = command.run(
+            "selfplay", "--games", games, "--rules", "standard", "--out", out, *options
+        )
         return Run(*cost, sum(path.stat().st_size for path in out.iterdir()))
 
 
@@ -62,34 +59,14 @@ def rate() -> None:
     print(f"playouts, a million games on one core: {MILLION / base:,.0f} games/s")
     print(
         f"random against random into shards:     {MILLION / ours:,.0f} games/s, "
-        f"{base / ours:.2f} of that (target 0.5); {written[0].size / MILLION:.0f} bytes a game"
-    )
-
-
-def machine() -> None:
-    """One core for the command and its worker together. The two versions take turns."""
-    released, cores = released_python(), usable_cores()
-    pin(cores[:1])
-    rates: dict[str, list[float]] = {"old": [], "new": []}
-    for _ in range(3):
-        for name, python, level, games in (
-            ("old", released, 3, 400),
-            ("new", sys.executable, LEVEL, 2000),
-        ):
-            options = ("--a", f"level:{level}", "--b", f"level:{level}", "--workers", 1)
-            rates[name].append(games / selfplay(games, *options, python=python).seconds)
-    pin(cores)
-    old, new = map(statistics.median, rates.values())
-    print(
-        f"level:{LEVEL} against itself, on one core: {new:.0f} games/s, {new / old:.1f} times the "
-        f"{old:.0f} of the first release's level:3 (target 3)"
+        f"{base / ours:.2f} of that (target 0.75); {written[0].size / MILLION:.0f} bytes a game"
     )
 
 
 def tables() -> None:
     """In this process. The quickest games that there are, so that the tables' share is largest."""
     began = time.perf_counter()
-    match = tc.match(["random"] * 100, 2, progress=False)
+    match = tc.match(["random"] * 100, 2, rules="standard", progress=False)
     str(match), match.as_dict()
     rest = time.perf_counter() - began - match.seconds
     print(f"100 players: {match.games} games in {match.seconds:.1f} s, and tables in {rest:.2f} s")
@@ -148,7 +125,7 @@ def reading() -> None:
 
 
 PARTS: dict[str, Callable[[], None]] = {
-    part.__name__: part for part in (rate, machine, tables, scaling, memory, cluster, reading)
+    part.__name__: part for part in (rate, tables, scaling, memory, cluster, reading)
 }
 
 if __name__ == "__main__":

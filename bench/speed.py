@@ -118,7 +118,7 @@ def main() -> None:
         ("playouts, 2 threads", playouts(2), 2, "playouts", 1.8),
         ("children, level 3 games", children(mid_game(3)), 1, native, 25),
         ("children, random games", children(mid_game(None)), 1, native, 25),
-        ("Python loop", tilecode_loop, 1, loop, 1.5),
+        ("Python loop", tilecode_loop, 1, loop, 3),
     ]
     rates: dict[str, list[float]] = {row[0]: [] for row in rows}
     for seed in range(rounds):

@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 import baselines
 from hardware import describe
-from released import ROOT, SECOND_COMMIT, released_python
+from released import COMMIT, ROOT, released_python
 
 import tilecode as tc
 from tilecode._arena.ratings import Estimate
@@ -58,17 +58,13 @@ PARTS = {
         Contest("level:8@0.05", "old@0.05", 400, 0.7, rules="even"),
         Contest("level:8@0.05", "old@0.05", 400, 0.7),
     ],
-    "released": [
-        Contest("level:3", "old:3", 1000, rules=name, own_picks=own_picks)
-        for name in ("even", "standard", "quick")
-        for own_picks in (True, False)
-    ],
+    "speed": [Contest("level:4", "old:4", 400, 0.5)],
     "ladder": [
-        Contest("level:0", "random", 400, 0.6),
-        Contest("level:1", "level:0", 1000, 0.7, 0.9),
+        Contest("level:0", "random", 400, 0.6, rules="fair"),
+        Contest("level:1", "level:0", 1000, 0.7, 0.9, "fair"),
         *(
-            Contest(f"level:{level}", f"level:{level - 1}", games, 0.6, 0.85)
-            for level, games in enumerate((1000, 1000, 400, 400, 200, 100, 60), start=2)
+            Contest(f"level:{level}", f"level:{level - 1}", games, 0.6, rules="fair")
+            for level, games in enumerate((1000, 1000, 1000, 400, 200, 100, 60), start=2)
         ),
     ],
     "picks": [
@@ -93,7 +89,7 @@ def percent(estimate: Estimate) -> str:
 def as_player(name: str) -> str:
     if not name.startswith("old"):
         return name
-    engine = [str(released_python(SECOND_COMMIT)), "-m", "tilecode", "engine"]
+    engine = [str(released_python()), "-m", "tilecode", "engine"]
     if name.startswith("old@"):
         return f"engine{name[3:]}:{shlex.join(engine)}"
     _, level, *weights = name.split(":", 2)
@@ -103,7 +99,7 @@ def as_player(name: str) -> str:
 def train_both() -> None:
     TRAINED.parent.mkdir(exist_ok=True)
     train = ["-m", "tilecode", "train", "--rules", TRAINED_RULES, "--minutes", "3", "--force"]
-    for python, out in ((sys.executable, TRAINED), (released_python(SECOND_COMMIT), OLD_TRAINED)):
+    for python, out in ((sys.executable, TRAINED), (released_python(), OLD_TRAINED)):
         subprocess.run([str(python), *train, "--out", str(out)], check=True)
 
 
@@ -138,7 +134,7 @@ def main() -> None:
     options = parser.parse_args()
     if unknown := set(options.parts) - set(PARTS):
         parser.error(f"there is no part {unknown.pop()!r}")
-    print(f"{describe()}\n`old` is {SECOND_COMMIT}.")
+    print(f"{describe()}\n`old` is {COMMIT}.")
     for part in options.parts or PARTS:
         print(f"\n{part}\n", flush=True)
         if part == "settings":

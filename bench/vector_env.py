@@ -21,6 +21,7 @@ import gymnasium
 from cores import pin, usable_cores
 from hardware import describe
 
+RULES = "standard"
 STEPS = 41  # One game, and the step that starts the next.
 ONE, MANY = "tilecode.envs.gymnasium:Tilecode-v0", "tilecode.envs.gymnasium:TilecodeBatch-v0"
 GYMNASIUM_TARGET, SB3_TARGET = 30, 10
@@ -64,7 +65,9 @@ def main() -> None:
     print("|---|---|--:|--:|--:|--:|")
     ratios = []
     for opponent, games in [("random", 1024), ("random", 64), ("level:1", 256)]:
-        peer, ours = (gymnasium.make_vec(name, games, opponent=opponent) for name in (ONE, MANY))
+        peer, ours = (
+            gymnasium.make_vec(name, games, opponent=opponent, rules=RULES) for name in (ONE, MANY)
+        )
         label = f"`TilecodeBatch-v0`, `make_vec` | `{opponent}`"
         ratios.append(compare(label, gymnasium_rate, peer, ours, rounds))
     targets = [("TilecodeBatch-v0 in the first row", GYMNASIUM_TARGET, ratios[0])]
@@ -74,14 +77,17 @@ def main() -> None:
 
         from tilecode.envs.sb3 import TilecodeVecEnv
 
-        dummy = DummyVecEnv([partial(gymnasium.make, ONE)] * 256)
+        dummy = DummyVecEnv([partial(gymnasium.make, ONE, rules=RULES)] * 256)
         label = "`TilecodeVecEnv`, `DummyVecEnv` | `random`"
-        ratio = compare(label, sb3_rate, dummy, TilecodeVecEnv(256), rounds)
+        ratio = compare(label, sb3_rate, dummy, TilecodeVecEnv(256, rules=RULES), rounds)
         targets.append(("TilecodeVecEnv", SB3_TARGET, ratio))
 
     if len(cores) > 1:
         pin(cores[:2])
-        one, two = (gymnasium.make_vec(MANY, 256, opponent="level:1", threads=n) for n in (1, 2))
+        one, two = (
+            gymnasium.make_vec(MANY, 256, opponent="level:1", rules=RULES, threads=n)
+            for n in (1, 2)
+        )
         compare("`threads=2`, `threads=1` | `level:1`", gymnasium_rate, one, two, rounds)
 
     print()

@@ -17,8 +17,9 @@ from tilecode._analysis.puzzles.puzzle import SHIPPED, identity
 WANTED = 300
 # Rings need room to close before an AGENT burns by its size, so the last two have a large `event`.
 SOURCES = {
-    "even": 220,
-    "quick": 220,
+    "fair": 240,
+    "even": 100,
+    "quick": 160,
     "standard": 80,
     "size=6 stock=6 event=12 komi=1": 80,
     "size=5 stock=5 event=9 komi=1": 80,

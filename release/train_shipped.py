@@ -15,7 +15,8 @@ from tilecode._training.syllabus import Syllabus
 ROOT = Path(__file__).resolve().parent.parent
 SHIPPED = ROOT / "python" / "tilecode" / "_machine" / "shipped.weights"
 OUT = ROOT / "build" / "shipped.weights"
-SYLLABUS = Syllabus({PRESETS["even"]: 42, PRESETS["standard"]: 28, PRESETS["quick"]: 14, None: 16})
+SHARES = {"fair": 36, "even": 22, "standard": 17, "quick": 11}
+SYLLABUS = Syllabus({PRESETS[name]: share for name, share in SHARES.items()} | {None: 14})
 
 
 def main() -> None:

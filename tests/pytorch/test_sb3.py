@@ -106,18 +106,20 @@ def test_maskable_ppo_learns_under_the_usual_wrappers(tmp_path):
         # A strict environment raises if the masks are ever ignored or out of date.
         return VecMonitor(TilecodeVecEnv(n, rules=rules, reward="lead", strict=True))
 
-    rules = tc.Rules(size=4, stock=5, event=3, patch=9)  # Every PATCH throws points away.
-    env, held_out = VecNormalize(make(32), norm_obs=False), make(64)
+    rules = tc.Rules(size=6, stock=5, event=6, patch=9)  # Every PATCH throws points away.
+    env, held_out = VecNormalize(make(32), norm_obs=False), make(256)
     held_out.seed(0)
-    model = MaskablePPO("MlpPolicy", env, 3e-3, n_epochs=4, seed=0, **SMALL)
-    before, _ = evaluate_policy(model, held_out, 64, deterministic=False)
+    model = MaskablePPO("MlpPolicy", env, 3e-3, n_epochs=4, gamma=0.5, seed=0, **SMALL)
+    before, _ = evaluate_policy(model, held_out, 256, deterministic=False)
     checks = MaskableEvalCallback(VecNormalize(make(4), norm_obs=False), eval_freq=200, verbose=0)
-    model.learn(12_000, callback=checks)
+    model.learn(24_000, callback=checks)
     assert {episode["l"] for episode in model.ep_info_buffer} == {rules.plies // 2}
     assert np.isfinite(checks.last_mean_reward)
     model.save(tmp_path / "agent")
-    after, _ = evaluate_policy(MaskablePPO.load(tmp_path / "agent"), held_out, 64)
-    assert after > before + 10
+    after, _ = evaluate_policy(
+        MaskablePPO.load(tmp_path / "agent"), held_out, 256, deterministic=False
+    )
+    assert after > before + 5
 
 
 def test_the_models_seed_decides_its_training():

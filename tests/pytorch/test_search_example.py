@@ -63,7 +63,7 @@ def test_it_counts_the_agent_that_a_tile_would_join(names):
             tiles = tc.Batch.from_positions([position, after]).observations()[:, :2].sum((1, 2, 3))
             if tiles[1] == tiles[0] + 1:  # B has moved, so the CODE has not run, and nothing left.
                 name = str(tc.Move(action)).partition("@")[2]
-                agents = [a for a in after.agents if name in a.squares]
+                agents = [a for a in after.agents() if name in a.squares]
                 size = agents[0].size - 1 if agents else 0
                 counted = own[face, slot, square // 8, square % 8]
                 assert counted == size or counted > size >= 3  # It may touch one group twice.

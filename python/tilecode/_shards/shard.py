@@ -96,6 +96,7 @@ class ShardEncoder:
             ],
             column_encoding=dict.fromkeys(["game", "actions.list.element"], "DELTA_BINARY_PACKED"),
             write_page_checksum=True,
+            write_batch_size=65_536,  # Arrow's 1,024 values take twice as long.
         )
 
     @property
