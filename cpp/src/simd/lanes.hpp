@@ -116,7 +116,7 @@ inline Lanes choose(Lanes mask, Lanes ones, Lanes zeros) { return (ones & mask) 
 inline Lanes majority(Lanes a, Lanes b, Lanes c) { return (a & b) | (c & (a ^ b)); }
 inline Lanes parity(Lanes a, Lanes b, Lanes c) { return a ^ b ^ c; }
 inline Lanes if_meets(Lanes a, Lanes b, Lanes yes, Lanes no) {
-  return choose(equal(a & b, 0), no, yes);
+  return Lanes::of((a & b).raw == 0 ? no.raw : yes.raw);
 }
 
 #endif
