@@ -5,7 +5,7 @@
     tilecode selfplay --a level:3 --b level:3 --rules "$RULES" --games 2000 --search --out games
     python examples/train_search.py games
     tilecode match python:examples.train_search:Player level:1 --rules "$RULES"
-    tilecode --opponent python:examples.train_search:Player
+    tilecode play --rules "$RULES" --opponent python:examples.train_search:Player
 
 The network first imitates the search that is stored in the folder. Each generation then plays
 itself with `tc.search`, and trains on what that found. Its games start from a random CODE, as those

@@ -56,7 +56,7 @@ def test_the_machines_move_comes_from_another_engine_and_is_stored():
     asyncio.run(scenario())
     (stored,) = page.games.values()
     machine = tc.Machine(3, json.loads(stored["details"])["seed"])
-    assert stored["moves"] == str(machine.choose(tc.Position("standard")))
+    assert stored["moves"] == str(machine.choose(tc.Position()))
 
 
 def test_a_review_reports_its_progress_from_the_other_engine():

@@ -23,7 +23,7 @@ struct Children {
   std::unique_ptr<Child[]> items{new Child[kActions]};
   int size = 0;
 
-  std::span<Child> all() { return {items.get(), static_cast<std::size_t>(size)}; }
+  std::span<Child> all() const { return {items.get(), static_cast<std::size_t>(size)}; }
 };
 
 /// Cuts the children down to at most `width` of the highest values, highest first.

@@ -150,7 +150,7 @@ class Expansion {  // NOLINT(*-member-init): the queues are filled before they a
   void queue_writes(int line, WriteSet writes, bool is_idle, CountsOf counts_of) {
     const Line before = parent_.code[line];
     const auto old_counts = counts_of(before);
-    const int old_score = line_scores_[line_kinds(before)];
+    const std::int8_t old_score = line_scores_[line_kinds(before)];
     first_write_ = children_.size;
     for (Tile last; any(writes);) {
       const Move move = Move::write(line, pop_first(writes));

@@ -111,7 +111,7 @@ def second_best(
             lines.append(judge.line_of(position, judge.search(position, others).moves[0]))
         except _CancelledError:
             return None
-    second = max(lines, key=worth, default=None)
+    second = max(lines, key=lambda line: (line.chance, line.points), default=None)
     return second and (second.moves[0], min(second.chance, best.chance))
 
 
@@ -205,7 +205,7 @@ class _Judge:
         if after.is_over:
             return self.search(position, [move])
         line = self.search(after)
-        if reply is not None and reply != line.moves[0] and after.is_legal(reply):
+        if not line.is_proven and reply is not None and reply != line.moves[0] and after.is_legal(reply):
             line = max(line, best_of_some(self.search(after, [reply])), key=worth)
         return _preceded(position, move, line)
 
