@@ -299,9 +299,9 @@ def _seconds(seconds: object) -> float:
 def _legal_actions(position: Position, moves: Iterable[MoveLike]) -> set[int]:
     if isinstance(moves, str):
         raise TypeError("moves must be a list of moves, not one str")
-    actions = {_core.action_of(move) for move in moves}
+    actions = set(map(_core.action_of, moves))
     if not actions:
         raise TilecodeError("moves must hold at least one move")
-    for action in actions:
-        position.play(action)  # Raises if it is illegal.
+    for action in actions.difference(_core.action_list(position)):
+        position.play(action)  # Raises, and says why it is illegal.
     return actions

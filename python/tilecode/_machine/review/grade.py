@@ -6,14 +6,14 @@ is learned later in the game is carried back, and the grades always agree with t
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import reduce
 
 from tilecode import _core
 from tilecode._checks import instance
 from tilecode._game.game import Game
-from tilecode._game.move import Move
+from tilecode._game.move import Move, MoveLike
 from tilecode._game.pieces import Player
 from tilecode._game.position import Position
 from tilecode._machine.machine import MAX_NODES, MAX_SECONDS, TOP_LEVEL, Machine, varied
@@ -105,14 +105,17 @@ def second_best(
     """
     judge, position, best = _Judge(machine, seconds, nodes, cancel), verdict.position, verdict.best
     lines = [] if verdict.move == best.moves[0] else [verdict.played]
-    known = {verdict.move, best.moves[0]}
-    if others := [move for move in position.legal_moves() if move not in known]:
+    if others := _all_but(position, verdict.move, best.moves[0]):
         try:
             lines.append(judge.line_of(position, judge.search(position, others).moves[0]))
         except _CancelledError:
             return None
     second = max(lines, key=lambda line: (line.chance, line.points), default=None)
     return second and (second.moves[0], min(second.chance, best.chance))
+
+
+def _all_but(position: Position, *moves: Move) -> set[int]:
+    return set(_core.action_list(position)).difference(move.action for move in moves)
 
 
 def _looked_back(cases: Sequence[_Case], verdicts: list[Verdict]) -> list[Verdict]:
@@ -181,13 +184,13 @@ class _Judge:
             nodes=self.nodes and min(_DEEPER * self.nodes, MAX_NODES),
         )
 
-    def search(self, position: Position, moves: Sequence[Move] | None = None) -> Variation:
+    def search(self, position: Position, moves: Iterable[MoveLike] | None = None) -> Variation:
         line = self._best_line(position, moves)
         if self.cancel is not None and self.cancel.is_set():
             raise _CancelledError  # A search that was cut short must not grade anything.
         return line
 
-    def _best_line(self, position: Position, moves: Sequence[Move] | None = None) -> Variation:
+    def _best_line(self, position: Position, moves: Iterable[MoveLike] | None = None) -> Variation:
         machine, seconds, nodes = self.machine, self.seconds, self.nodes
         if position.rules.plies - position.ply <= 2:  # The last turn is quick to solve.
             machine, seconds, nodes = varied(machine, level=TOP_LEVEL), None, None
@@ -205,7 +208,12 @@ class _Judge:
         if after.is_over:
             return self.search(position, [move])
         line = self.search(after)
-        if not line.is_proven and reply is not None and reply != line.moves[0] and after.is_legal(reply):
+        if (
+            not line.is_proven
+            and reply is not None
+            and reply != line.moves[0]
+            and after.is_legal(reply)
+        ):
             line = max(line, best_of_some(self.search(after, [reply])), key=worth)
         return _preceded(position, move, line)
 
@@ -306,8 +314,6 @@ class _Case:
             is_short |= self.promise.points - best.points >= POINTS_LOST
             if not is_short or len(self.rivals) >= _MOST_RIVALS:
                 return best
-            examined = {self.move, *self.rivals}
-            others = [move for move in self.position.legal_moves() if move not in examined]
-            if not others:
+            if not (others := _all_but(self.position, self.move, *self.rivals)):
                 return best
             self.promise = self.judge.search(self.position, others)
