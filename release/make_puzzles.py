@@ -17,11 +17,11 @@ from tilecode._analysis.puzzles.puzzle import SHIPPED, identity
 WANTED = 300
 # Rings need room to close before an AGENT burns by its size, so the last two have a large `event`.
 SOURCES = {
-    "fair": 240,
-    "even": 100,
-    "quick": 160,
+    "fair": 400,
+    "even": 140,
+    "quick": 240,
     "standard": 80,
-    "size=6 stock=6 event=12 komi=1": 80,
+    "size=6 stock=6 event=12 komi=1": 140,
     "size=5 stock=5 event=9 komi=1": 80,
 }
 """Rules, and how many games."""
