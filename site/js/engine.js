@@ -25,7 +25,7 @@ async function bytesOf(body) {
  * @param {Promise<Runtime>} runtime
  * @param {object} description The answer to "server", so that the page can be drawn at once.
  * @param {(warning: string) => void} warn Tells the player that games are not being saved.
- * @param {() => void} onSave
+ * @param {() => void} onSave Is not waited for, as the player may never answer what it asks.
  * @returns {{connection: Connection, started: Promise<void>}}
  */
 export function startEngine(runtime, description, warn, onSave) {
@@ -39,7 +39,7 @@ export function startEngine(runtime, description, warn, onSave) {
     all: () => games.all(),
     count: () => games.count(),
     find: (link) => games.find(link),
-    put: (row) => games.put(row).finally(onSave),
+    put: (row) => games.put(row).finally(() => void onSave()),
     remove: (id) => games.remove(id),
     think: (id, work) => thinkers.think(id, work, (...args) => table.call("report", id, ...args)),
     abandon: (id) => thinkers.abandon(id),

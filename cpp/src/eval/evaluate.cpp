@@ -108,7 +108,12 @@ double chance_of(const Weights& weights, const Position& position, Value logit) 
   const auto between = [share](double from, double to) { return std::lerp(from, to, share); };
   const double slope = 1 + (between(fit.slopes[stage], fit.slopes[stage + 1]) / kLogit);
   const double bias = between(fit.biases[stage], stage == 0 ? fit.biases[1] : 0);
-  const double shown = (std::max(slope, 0.0) * static_cast<double>(logit)) + bias;
+  const auto raw = static_cast<double>(logit);
+  double shown = (std::max(slope, 0.0) * raw) + bias;
+  // A logit at its limit stands for any beyond it, so no correction may draw it in.
+  if (std::abs(logit) >= kMostLogit) {
+    shown = logit > 0 ? std::max(shown, raw) : std::min(shown, raw);
+  }
   return std::clamp(1 / (1 + std::exp(-shown / kLogit)), kLeastChance, 1 - kLeastChance);
 }
 
