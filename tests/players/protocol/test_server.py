@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 import threading
+from contextlib import suppress
 from functools import reduce
 from pathlib import Path
 
@@ -309,6 +310,9 @@ def test_ctrl_c_ends_it_during_a_search():
         engine.send(id=1, **ENDLESS, report_every=0)
         engine.receive()
         engine.process.send_signal(signal.SIGINT)
+        # Python sees a signal that comes just as a read begins only once that read returns.
+        with suppress(BrokenPipeError):
+            os.write(engine.process.stdin.fileno(), b"\n")
         assert engine.process.wait(PATIENCE) == 130
         assert engine.process.stderr.read() == b"tilecode: interrupted\n"
 

@@ -111,7 +111,8 @@ def second_best(
         except _CancelledError:
             return None
     second = max(lines, key=lambda line: (line.chance, line.points), default=None)
-    return second and (second.moves[0], min(second.chance, best.chance))
+    most = verdict.played.chance + verdict.chance_lost
+    return second and (second.moves[0], min(second.chance, most))
 
 
 def _all_but(position: Position, *moves: Move) -> set[int]:
