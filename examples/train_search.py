@@ -1,15 +1,16 @@
 """Trains a network as Gumbel AlphaZero does, with PyTorch. From the checkout:
 
     pip install ".[learn]"
-    RULES="size=5 stock=6 event=4 patch=3 komi=1"
-    tilecode selfplay --a level:3 --b level:3 --rules "$RULES" --games 2000 --search --out games
+    RULES="size=6 stock=6 event=4 patch=3 komi=1"
+    tilecode selfplay --a level:3 --b level:3 --rules "$RULES" --openings random \\
+        --games 12000 --search --out games
     python examples/train_search.py games
     tilecode match python:examples.train_search:Player level:1 --rules "$RULES"
     tilecode play --rules "$RULES" --opponent python:examples.train_search:Player
 
 The network first imitates the search that is stored in the folder. Each generation then plays
-itself with `tc.search`, and trains on what that found. Its games start from a random CODE, as those
-of a match do.
+itself with `tc.search`, and trains on what that found. All the games start from a random CODE, as
+those of a match do, so it learns no picks.
 """
 
 import argparse
@@ -154,16 +155,14 @@ def learn(network: Network, optimiser: Any, rate: float, samples: Samples) -> No
 
 
 def imitate(network: Network, optimiser: Any, rate: float, data: Dataset, seed: int) -> None:
-    """One epoch of the stored games. Picks come from only one game in eight, to save time."""
+    """One epoch of the stored games."""
     for rows in data.batches(2 * ROWS, shuffle=True, augment=True, seed=seed):
         policies, values = rows.policies, np.tanh(rows.leads / POINTS)
         if policies is None or rows.values is None:  # They were played without `--search`.
             policies = (rows.actions[:, None] == np.arange(tc.Batch.ACTIONS)).astype("f4")
         else:
             values = np.nanmean([rows.values, values], axis=0)
-        if (kept := (rows.plies >= PICKS) | ((rows.games + seed) % 8 == 0)).any():
-            samples = rows.observations, rows.masks, policies, values
-            learn(network, optimiser, rate, [column[kept] for column in samples])
+        learn(network, optimiser, rate, [rows.observations, rows.masks, policies, values])
 
 
 def random_codes(games: int, rules: tc.Rules, seed: int) -> tc.Batch:
@@ -226,10 +225,10 @@ def score(player: Player, rules: tc.Rules, pairs: int) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.partition(". ")[0])
     parser.add_argument("folder", type=Path, help="games to start from, which set the rules")
-    parser.add_argument("--epochs", type=int, default=3, help="of the stored games")
-    parser.add_argument("--generations", type=int, default=8)
-    parser.add_argument("--games", type=int, default=128, help="in each generation")
-    parser.add_argument("--simulations", type=int, default=16, help="a move, in training")
+    parser.add_argument("--epochs", type=int, default=2, help="of the stored games")
+    parser.add_argument("--generations", type=int, default=4)
+    parser.add_argument("--games", type=int, default=256, help="in each generation")
+    parser.add_argument("--simulations", type=int, default=32, help="a move, in training")
     parser.add_argument("--pairs", type=int, default=128, help="of games in each score")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--force", action="store_true", help=f"replace {WEIGHTS} if it exists")
@@ -254,15 +253,15 @@ def main() -> None:
 
     print(f"On {DEVICE}. Scores against level 1, with 1 and {options.simulations} simulations:")
     for epoch in range(options.epochs):
-        rate = 5e-3 * (1 - epoch / options.epochs)
+        rate = 4e-3 * (1 - epoch / options.epochs) ** 2
         imitate(network, optimiser, rate, data, seed=int(rng.integers(2**32)))
     report("imitation")
     recent: deque[Samples] = deque(maxlen=3)
     for generation in range(1, options.generations + 1):
         batch = random_codes(options.games, rules, seed=int(rng.integers(2**63)))
         recent.append(self_play(network, batch, options.simulations))
-        replay(network, optimiser, 2e-3 * (1.1 - generation / options.generations), recent, rules)
-        if generation % 4 == 0 or generation == options.generations:
+        replay(network, optimiser, 2e-4 * (1.1 - generation / options.generations), recent, rules)
+        if generation % 2 == 0 or generation == options.generations:
             report(f"generation {generation}")
 
 
