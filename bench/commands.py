@@ -44,7 +44,7 @@ ROWS = {
     "match": Row(f"match {BOT} random --games 400 --rules standard", 400),
     "sweep": Row("sweep komi=0..3 --games 100 --rules standard --out {out}", 400),
     "report": Row("report {games} --json", 50_000),
-    "analyse": Row("analyse {record} --all --level 4 --out {out}", 30, 4),
+    "analyse": Row("analyse {record} --all --level 4 --out {out}", 100, 4),
 }
 
 

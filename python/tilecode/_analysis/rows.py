@@ -10,11 +10,10 @@ from types import SimpleNamespace
 from typing import Any, NamedTuple
 
 from tilecode._game.game import Game
-from tilecode._game.move import Move
 from tilecode._game.position import Position
 from tilecode._machine.machine import Machine
-from tilecode._machine.review import Review, Verdict, review
-from tilecode._machine.review.grade import second_best
+from tilecode._machine.review import Review, Verdict
+from tilecode._machine.review.grade import SecondBest, review_with_second_best
 from tilecode._machine.search import Cancel
 from tilecode._runs.runner import Stop, Work
 
@@ -89,8 +88,7 @@ class Reviewer(Work[Sequence[Stored], Reviewed]):
         for stored in job:
             game = Game(stored.start)
             game._play_written(stored.moves)
-            found = review(game, machine, seconds=seconds, nodes=nodes, cancel=cancel)
-            others = [second_best(one, machine, seconds, nodes, cancel) for one in found.verdicts]
+            found, others = review_with_second_best(game, machine, seconds, nodes, cancel)
             if stop():
                 break
             done.append((stored.key, stored.checksum()))
@@ -102,9 +100,7 @@ def cancel_when(stop: Stop) -> Cancel:
     return SimpleNamespace(is_set=stop)
 
 
-def _rows(
-    game: Stored, found: Review, others: list[tuple[Move, float] | None]
-) -> list[tuple[Any, ...]]:
+def _rows(game: Stored, found: Review, others: list[SecondBest]) -> list[tuple[Any, ...]]:
     return [
         (
             game.number,

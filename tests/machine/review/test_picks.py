@@ -132,11 +132,12 @@ def test_a_pick_is_also_graded_by_the_odds_that_it_loses(ply, before, after, gra
     start = lively(ply)
     move, rival = start.legal_moves()[0], start.legal_moves()[-1]
 
-    def analyse(self, position, lines, *, moves, **_):
+    def best_line(machine, position, seconds, nodes, cancel, among):
         if position == start:
-            return [tc.Variation((rival,), 0.0, before)]
+            return tc.Variation((rival,), 0.0, before), []
         chance = 1 - (before if position == start.play(rival) else after)
-        return [tc.Variation(tuple(moves or position.legal_moves())[:1], 0.0, chance)]
+        first = next(each for each in position.legal_moves() if not among or each.action in among)
+        return tc.Variation((first,), 0.0, chance), []
 
-    monkeypatch.setattr(tc.Machine, "analyse", analyse)
+    monkeypatch.setattr("tilecode._machine.review.grade.best_line", best_line)
     assert tc.review(game_of(start, str(move))).verdicts[0].grade == grade

@@ -12,7 +12,9 @@ import tilecode as tc
 from machine_games import game_of as self_play
 from machine_games import lively
 from tilecode._cli import app
+from tilecode._machine.machine import best_line
 
+BEST_LINE = "tilecode._machine.review.grade.best_line"
 SAMPLE = Path(__file__).parents[2] / "data" / "format1.tcg"
 # The game's last move. A wins by burning five tiles, and loses otherwise.
 LAST = tc.Position.from_text(
@@ -74,15 +76,14 @@ def test_a_rival_must_be_better_at_equal_and_at_greater_effort(monkeypatch, fool
     start = lively(41)
     move, rival, *_ = start.legal_moves()
 
-    def analyse(self, position, lines, *, nodes, moves, **_):
-        if position == start and not moves:
-            return [tc.Variation((rival,), 0.0, 0.9)]
+    def best_line(machine, position, seconds, nodes, cancel, among):
+        if position == start and not among:
+            return tc.Variation((rival,), 0.0, 0.9), []
         is_low = position == start.play(rival) and nodes <= fooled_up_to
-        return [
-            tc.Variation(tuple(moves or position.legal_moves())[:1], 0.0, 0.1 if is_low else 0.5)
-        ]
+        first = next(each for each in position.legal_moves() if not among or each.action in among)
+        return tc.Variation((first,), 0.0, 0.1 if is_low else 0.5), []
 
-    monkeypatch.setattr(tc.Machine, "analyse", analyse)
+    monkeypatch.setattr(BEST_LINE, best_line)
     assert tc.review(game_of(start, move), nodes=100).verdicts[0].grade == grade
 
 
@@ -156,13 +157,12 @@ def test_the_command_rounds_no_estimate_to_a_certainty():
 
 def test_a_time_limit_keeps_a_named_level_and_lifts_the_default_one(monkeypatch):
     levels = set()
-    analyse = tc.Machine.analyse
 
-    def noted(self, position, lines, **limits):
-        levels.add(self.level)
-        return analyse(self, position, lines, **limits)
+    def noted(machine, *question):
+        levels.add(machine.level)
+        return best_line(machine, *question)
 
-    monkeypatch.setattr(tc.Machine, "analyse", noted)
+    monkeypatch.setattr(BEST_LINE, noted)
     short = game_of(lively(30), lively(30).legal_moves()[0]).record()
     for options, lowest in ((["--level", "0"], 0), ([], 8)):
         levels.clear()

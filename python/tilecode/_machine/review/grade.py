@@ -6,17 +6,18 @@ is learned later in the game is carried back, and the grades always agree with t
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import reduce
+from functools import cached_property, reduce
 
 from tilecode import _core
 from tilecode._checks import instance
 from tilecode._game.game import Game
-from tilecode._game.move import Move, MoveLike
+from tilecode._game.move import Move
 from tilecode._game.pieces import Player
 from tilecode._game.position import Position
-from tilecode._machine.machine import MAX_NODES, MAX_SECONDS, TOP_LEVEL, Machine, varied
+from tilecode._machine.machine import MAX_NODES, MAX_SECONDS, TOP_LEVEL, Machine, best_line, varied
 from tilecode._machine.outcomes import Variation, best_of_some, outcome_of, variation, worth
 from tilecode._machine.review.reason import Reason, concrete_reason, pick_reason, quiet_reason
 from tilecode._machine.review.result import FAULTS, Grade, Review, Verdict
@@ -47,6 +48,9 @@ _FINISHING_LEVEL = 3
 _SETTLING = 4
 """A verdict seldom changes once this many later moves are graded, so it is explained then."""
 
+SecondBest = tuple[Move, float] | None
+"""The best move but a verdict's best, and its chance. None if the move was forced."""
+
 
 def default_level(seconds: float | None) -> int:
     """For a review that names none. Only the top level uses all the time that it is given."""
@@ -74,9 +78,26 @@ def review(
     >>> [verdict.move for verdict in found.verdicts], len(found.chances)
     ([Move('AF0@4.then')], 2)
     """
-    positions, moves = instance("game", game, Game).positions, game.moves
     machine = Machine(default_level(seconds)) if machine is None else machine
     judge = _Judge(instance("machine", machine, Machine), seconds, nodes, cancel)
+    return _reviewed(instance("game", game, Game), judge, on_progress)
+
+
+def review_with_second_best(
+    game: Game, machine: Machine, seconds: float | None, nodes: int | None, cancel: Cancel
+) -> tuple[Review, list[SecondBest]]:
+    """Once `cancel` is set, the list may be short."""
+    judge, others = _Judge(machine, seconds, nodes, cancel), []
+    found = _reviewed(game, judge, None)
+    with suppress(_CancelledError):
+        others = [judge.second_best(verdict) for verdict in found.verdicts]
+    return found, others
+
+
+def _reviewed(
+    game: Game, judge: _Judge, on_progress: Callable[[int, int], object] | None
+) -> Review:
+    positions, moves = game.positions, game.moves
     total = len(positions) - 1  # A move that is still executing is left out.
     cases: list[_Case] = []
     verdicts: list[Verdict] = []
@@ -94,25 +115,6 @@ def review(
         pass
     _explain(judge, verdicts, len(verdicts))
     return Review(tuple(verdicts), _chances(verdicts), len(verdicts) == total)
-
-
-def second_best(
-    verdict: Verdict, machine: Machine, seconds: float | None, nodes: int | None, cancel: Cancel
-) -> tuple[Move, float] | None:
-    """The best move but the verdict's best, and its chance. None if forced, or once cancelled.
-
-    The review has had the last word on which is best, so the chance is held to no more than that.
-    """
-    judge, position, best = _Judge(machine, seconds, nodes, cancel), verdict.position, verdict.best
-    lines = [] if verdict.move == best.moves[0] else [verdict.played]
-    if others := _all_but(position, verdict.move, best.moves[0]):
-        try:
-            lines.append(judge.line_of(position, judge.search(position, others).moves[0]))
-        except _CancelledError:
-            return None
-    second = max(lines, key=lambda line: (line.chance, line.points), default=None)
-    most = verdict.played.chance + verdict.chance_lost
-    return second and (second.moves[0], min(second.chance, most))
 
 
 def _all_but(position: Position, *moves: Move) -> set[int]:
@@ -174,7 +176,10 @@ class _Judge:
     seconds: float | None
     nodes: int | None
     cancel: Cancel | None
+    favourites: dict[Position, list[Move]] = field(default_factory=dict)
+    """The first two moves of each search of a whole position, if it ranked that many."""
 
+    @cached_property
     def deeper(self) -> _Judge | None:
         if not (self.seconds or self.nodes or self.machine.level < TOP_LEVEL):
             return None
@@ -185,19 +190,33 @@ class _Judge:
             nodes=self.nodes and min(_DEEPER * self.nodes, MAX_NODES),
         )
 
-    def search(self, position: Position, moves: Iterable[MoveLike] | None = None) -> Variation:
-        line = self._best_line(position, moves)
+    def search(self, position: Position, among: set[int] | None = None) -> Variation:
+        line = self._best_line(position, among)
         if self.cancel is not None and self.cancel.is_set():
             raise _CancelledError  # A search that was cut short must not grade anything.
         return line
 
-    def _best_line(self, position: Position, moves: Iterable[MoveLike] | None = None) -> Variation:
+    def _best_line(self, position: Position, among: set[int] | None = None) -> Variation:
         machine, seconds, nodes = self.machine, self.seconds, self.nodes
         if position.rules.plies - position.ply <= 2:  # The last turn is quick to solve.
             machine, seconds, nodes = varied(machine, level=TOP_LEVEL), None, None
-        return machine.analyse(
-            position, 1, seconds=seconds, nodes=nodes, cancel=self.cancel, moves=moves
-        )[0]
+        line, favourites = best_line(machine, position, seconds, nodes, self.cancel, among)
+        if among is None:
+            self.favourites[position] = favourites
+        return line
+
+    def second_best(self, verdict: Verdict) -> SecondBest:
+        """The review has had the last word on which is best, so the chance is no more than that."""
+        position, best = verdict.position, verdict.best.moves[0]
+        lines = [] if verdict.move == best else [verdict.played]
+        rival = next((move for move in self.favourites[position] if move != best), None)
+        if rival is None and (others := _all_but(position, verdict.move, best)):
+            rival = self.search(position, others).moves[0]
+        if rival is not None and rival != verdict.move:
+            lines.append(self.line_of(position, rival))
+        second = max(lines, key=lambda line: (line.chance, line.points), default=None)
+        most = verdict.played.chance + verdict.chance_lost
+        return second and (second.moves[0], min(second.chance, most))
 
     def line_of(self, position: Position, move: Move, reply: Move | None = None) -> Variation:
         """A move's line, by a whole search of the position after it, and one of a likely reply.
@@ -207,7 +226,7 @@ class _Judge:
         """
         after = position.play(move)
         if after.is_over:
-            return self.search(position, [move])
+            return self.search(position, {move.action})
         line = self.search(after)
         if (
             not line.is_proven
@@ -215,7 +234,7 @@ class _Judge:
             and reply != line.moves[0]
             and after.is_legal(reply)
         ):
-            line = max(line, best_of_some(self.search(after, [reply])), key=worth)
+            line = max(line, best_of_some(self.search(after, {reply.action})), key=worth)
         return _preceded(position, move, line)
 
     def reason(self, position: Position, played: Variation, best: Variation) -> Reason:
@@ -262,8 +281,10 @@ class _Case:
     """The rivals that have had a second look."""
     proven_chance: float | None = field(init=False)
     """The position's, if the search of all its moves proved it."""
+    is_forced: bool = field(init=False)
 
     def __post_init__(self) -> None:
+        self.is_forced = len(_core.action_list(self.position)) == 1
         self.proven_chance = self.promise.chance if self.promise.is_proven else None
 
     def first_verdict(self) -> tuple[Verdict, Variation | None]:
@@ -274,7 +295,7 @@ class _Case:
         ahead = self.judge.search(after)
         played = _preceded(self.position, self.move, ahead)
         if _grade(self.position, played, self._best(played)) in FAULTS and (
-            deeper := self.judge.deeper()
+            deeper := self.judge.deeper
         ):
             ahead = deeper.search(after)
         return self.verdict(ahead), ahead
@@ -285,7 +306,7 @@ class _Case:
 
     def _verdict(self, played: Variation) -> Verdict:
         best = self._best(played)
-        deeper = self.judge.deeper()
+        deeper = self.judge.deeper
         while (
             deeper
             and _grade(self.position, played, best) in FAULTS
@@ -295,7 +316,7 @@ class _Case:
             self.confirmed.add(rival)
             self.rivals[rival] = deeper.line_of(self.position, rival, *played.moves[1:2])
             best = self._best(played)
-        if len(_core.action_list(self.position)) == 1:
+        if self.is_forced:
             return Verdict(self.position, "forced", played, played)
         # The best line stands for the position, and only a few of its moves were examined here.
         shown = best if best.chance == self.proven_chance else best_of_some(best)
