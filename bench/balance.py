@@ -27,13 +27,13 @@ def verdict(is_met: bool) -> str:
     return "met" if is_met else "MISSED"
 
 
-def row(label: str, cell: tc.SweepCell) -> float:
+def row(label: str, cell: tc.SweepCell, is_checked: bool = False) -> float:
     """Print it, and return A's score."""
     assert cell.a_score
     shares = [cell.mechanisms[name]["games_share"]["value"] for name in LEAST_SHARES]
     shares += [1 - cell.earns_nothing[seat]["value"] for seat in "ab"]
     marks = [
-        f"{share:.0%}{'' if share >= least or cell.level != CHECKED_LEVEL else ' MISSED'}"
+        f"{share:.0%}{'' if share >= least or not is_checked else ' MISSED'}"
         for share, least in zip(shares, [*LEAST_SHARES.values(), *[LEAST_EARNING] * 2], strict=True)
     ]
     fair = verdict(0.4 <= cell.a_score.score <= 0.6)
@@ -77,7 +77,7 @@ def measure(
 
     columns = ["level", "games", "A's score", "40% to 60%", *LEAST_SHARES, "A earns", "B earns"]
     print(f"\n{rules.text()}\n\n| {' | '.join(columns)} |\n{'|--:' * len(columns)}|")
-    scores = {level: row(str(level), cell(level, "own")) for level in levels}
+    scores = {level: row(str(level), cell(level, "own"), level == CHECKED_LEVEL) for level in levels}
     if CHECKED_LEVEL in levels:
         row(f"{CHECKED_LEVEL}, random CODES", cell(CHECKED_LEVEL, "random"))
         mean = fmean(score for level, score in scores.items() if level >= CHECKED_LEVEL)

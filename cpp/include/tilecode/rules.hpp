@@ -49,7 +49,7 @@ struct Preset {
 };
 
 inline constexpr std::array<Preset, 4> kPresets{{
-    {"fair", {.size = 6, .stock = 8, .event = 5, .patch = 4, .komi = 2}},
+    {"fair", {.size = 8, .stock = 10, .event = 4, .patch = 5, .komi = 1}},
     {"standard", {}},
     {"quick", {.size = 6, .stock = 6, .event = 5, .patch = 2, .komi = 1}},
     {"even", {.size = 8, .stock = 8, .event = 4, .patch = 3, .komi = 2}},
