@@ -19,7 +19,7 @@ WANTED = 300
 SOURCES = {
     "fair": 400,
     "even": 140,
-    "quick": 240,
+    "quick": 600,
     "standard": 80,
     "size=6 stock=6 event=12 komi=1": 140,
     "size=5 stock=5 event=9 komi=1": 80,
