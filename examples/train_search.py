@@ -37,6 +37,7 @@ WIDTH = 32  # Channels.
 ROWS = 128  # Positions in one step of training.
 POINTS = 4  # A lead of so many points has the value tanh(1).
 VALUE_SCALE = 0.5  # The points in a position are exact, so the search trusts values over logits.
+SIMULATIONS = 128  # With 32 the search is no better than the logits, and learning from it harms.
 PICKS = 24
 
 TURNS = {"Q": 4, "H": 4, "X": 2, "L": 4, "F": 1}
@@ -199,7 +200,7 @@ def replay(network: Network, optimiser: Any, rate: float, recent: Any, rules: tc
 class Player:
     """A batched PLAYER, by default with the saved weights. One simulation plays the top logit."""
 
-    def __init__(self, network: Network | None = None, simulations: int = 128) -> None:
+    def __init__(self, network: Network | None = None, simulations: int = SIMULATIONS) -> None:
         self.network, self.simulations = network or Network().to(DEVICE), simulations
         if network is None:
             self.network.load_state_dict(torch.load(WEIGHTS, DEVICE))
@@ -225,10 +226,10 @@ def score(player: Player, rules: tc.Rules, pairs: int) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.partition(". ")[0])
     parser.add_argument("folder", type=Path, help="games to start from, which set the rules")
-    parser.add_argument("--epochs", type=int, default=2, help="of the stored games")
-    parser.add_argument("--generations", type=int, default=4)
-    parser.add_argument("--games", type=int, default=256, help="in each generation")
-    parser.add_argument("--simulations", type=int, default=32, help="a move, in training")
+    parser.add_argument("--epochs", type=int, default=3, help="of the stored games")
+    parser.add_argument("--generations", type=int, default=2)
+    parser.add_argument("--games", type=int, default=128, help="in each generation")
+    parser.add_argument("--simulations", type=int, default=SIMULATIONS, help="a move")
     parser.add_argument("--pairs", type=int, default=128, help="of games in each score")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--force", action="store_true", help=f"replace {WEIGHTS} if it exists")
