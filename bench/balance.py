@@ -77,7 +77,9 @@ def measure(
 
     columns = ["level", "games", "A's score", "40% to 60%", *LEAST_SHARES, "A earns", "B earns"]
     print(f"\n{rules.text()}\n\n| {' | '.join(columns)} |\n{'|--:' * len(columns)}|")
-    scores = {level: row(str(level), cell(level, "own"), level == CHECKED_LEVEL) for level in levels}
+    scores = {
+        level: row(str(level), cell(level, "own"), level == CHECKED_LEVEL) for level in levels
+    }
     if CHECKED_LEVEL in levels:
         row(f"{CHECKED_LEVEL}, random CODES", cell(CHECKED_LEVEL, "random"))
         mean = fmean(score for level, score in scores.items() if level >= CHECKED_LEVEL)

@@ -1,4 +1,4 @@
-"""The C library's opponent against the release's level 2, and its time for a move.
+"""The C library's opponent among the levels, and its time for a move.
 
 python bench/opponent.py
 """
@@ -10,21 +10,15 @@ import sys
 import time
 from pathlib import Path
 
-from beside import released_worker
 from hardware import describe
-from released import COMMIT
+from strength import percent
 
 import tilecode as tc
 from tilecode import _core
+from tilecode._players.openings import RANDOM
 
-TARGET = 0.6
 NAMES = {"win32": "tilecode.dll", "darwin": "libtilecode.dylib"}
 LIBRARY = Path(_core.__file__).with_name("lib") / NAMES.get(sys.platform, "libtilecode.so")
-LEVEL_2 = """
-import tilecode as tc
-def answer(text, seed):
-    return tc.Machine(2, seed).choose(tc.Position.from_text(text)).action
-"""
 
 
 class Opponent:
@@ -43,31 +37,31 @@ class Opponent:
         return action.value
 
 
+def pair_score(ours: Opponent, level: int, rules: tc.Rules, number: int) -> float:
+    """From both seats of a random CODE."""
+    score, machine = 0.0, tc.Machine(level, number)
+    for seat in tc.Player:
+        position = RANDOM.deal(rules, 0, number).position
+        while not position.is_over:
+            is_ours = position.mover is seat
+            move = ours.choose(position, number) if is_ours else machine.choose(position)
+            position = position.play(move)
+        score += 0.25 if position.winner is None else 0.5 * (position.winner is seat)
+    return score
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--games", type=int, default=400)
-    parser.add_argument("--rules", nargs="+", default=["standard", "quick"])
-    arguments = parser.parse_args()
-    print(f"{describe()}; {arguments.games} games, half in each seat, with their own picks\n")
-    print(f"| rules | score against {COMMIT}'s level 2 | mean ms a move | longest | target |")
-    print("|---|--:|--:|--:|---|")
-    with released_worker(LEVEL_2) as level_2:
-        for rules in arguments.rules:
-            ours, scores = Opponent(), []
-            for seed in range(arguments.games):
-                seat, position = tc.Player(seed % 2), tc.Position(tc.Rules.from_text(rules))
-                while not position.is_over:
-                    if position.mover is seat:
-                        position = position.play(ours.choose(position, seed))
-                    else:
-                        position = position.play(level_2(position.text(), seed))
-                scores.append(0.5 if position.winner is None else float(position.winner is seat))
-            score, error = statistics.mean(scores), statistics.stdev(scores) / len(scores) ** 0.5
-            print(
-                f"| {rules} | {score:.1%} ± {1.96 * error:.1%} "
-                f"| {statistics.mean(ours.milliseconds):.2f} | {max(ours.milliseconds):.1f} "
-                f"| {TARGET:.0%}: {'met' if score >= TARGET else 'MISSED'} |"
-            )
+    parser.add_argument("--rules", type=tc.Rules.from_text, default="fair")
+    options, ours = parser.parse_args(), Opponent()
+    print(f"{describe()}; {options.games} games a level, from random CODES")
+    for level in (2, 3, 4):
+        pairs = [pair_score(ours, level, options.rules, k) for k in range(options.games // 2)]
+        print(f"against level {level}: {percent(tc.Estimate.of(pairs))}", flush=True)
+    print(
+        f"{statistics.mean(ours.milliseconds):.2f} ms a move, at most {max(ours.milliseconds):.1f}"
+    )
 
 
 if __name__ == "__main__":
