@@ -189,19 +189,11 @@ def _misfit(counts: Mapping[float, int], mean: float) -> float:
 
 
 def _root(function: Callable[[float], float], positive: float, negative: float) -> float:
-    """Where a monotonic function changes sign between two ends, which are never evaluated.
-
-    It halves the range until both signs have been seen. From then on, every other step goes to
-    where the straight line between the ends is zero, which needs far fewer.
-    """
-    above = below = math.nan
-    for step in range(88):
-        share = above / (above - below)
-        middle = positive + (negative - positive) * (share if step % 2 and 0 < share < 1 else 0.5)
-        if abs(value := function(middle)) < 1e-10 or abs(negative - positive) < 1e-13:
-            return middle
-        if value > 0:
-            positive, above = middle, value
+    """Where a monotonic function changes sign between two ends, which are never evaluated."""
+    for _ in range(44):
+        middle = (positive + negative) / 2
+        if function(middle) > 0:
+            positive = middle
         else:
-            negative, below = middle, value
+            negative = middle
     return (positive + negative) / 2
