@@ -5,12 +5,13 @@ import hashlib
 import json
 import pickle
 import shutil
+import zlib
 
 import numpy as np
 import pytest
 
 import tilecode as tc
-from machine_games import DATA, SAMPLE_WEIGHTS, lively
+from machine_games import DATA, SAMPLE_WEIGHTS, game_of, lively
 from tilecode import _core
 from tilecode._machine.evaluator import Evaluator
 from tilecode._machine.weights import SHIPPED, Weights
@@ -41,6 +42,11 @@ def judged(stored):
 def test_the_samples_judge_as_they_did():
     assert judged(OLD) == [(-116, 0.4767), (-1552, 0.1541), (-731, 0.2444)]
     assert judged(NEW) == [(-256, 0.3457), (-2221, 0.0048), (-1024, 0.4343)]
+
+
+def test_level_3_plays_a093c0es_game_with_its_weights_so_that_such_runs_resume():
+    game = game_of(*2 * [tc.Machine(3, 1, SAMPLE_WEIGHTS)], tc.Position("standard"))
+    assert zlib.crc32(" ".join(map(str, game.moves)).encode()) == 151469708
 
 
 def test_weights_are_written_in_version_2_and_lose_nothing():

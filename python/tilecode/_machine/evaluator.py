@@ -18,6 +18,8 @@ UNLIMITED = 2**62
 """More than any move is worth."""
 RUN = 256
 """The most positions in one native call, so that Ctrl-C is heard between them."""
+REMEMBERED = 10_000
+"""The most rankings that are kept, at about 2 KB each."""
 
 
 class Breadth(NamedTuple):
@@ -113,6 +115,24 @@ class Evaluator:
             return result
         finally:
             _searching.discard(self)
+
+
+class Remembering(Evaluator):
+    """For many searches of one game, which open the same positions. Their answers do not change."""
+
+    def __init__(self, networks: bytes, threads: int | None = 1) -> None:
+        super().__init__(networks, threads)
+        self._known: dict[Request, Ranking] = {}
+
+    def rank(self, requests: list[Request]) -> list[Ranking]:
+        known = self._known
+        if not all(isinstance(which, Breadth) for _, _, which in requests):
+            return super().rank(requests)
+        if len(known) > REMEMBERED:
+            known.clear()
+        if new := [request for request in requests if request not in known]:
+            known.update(zip(new, super().rank(new), strict=True))
+        return [known[request] for request in requests]
 
 
 def _spare_cores() -> int:

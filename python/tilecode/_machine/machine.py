@@ -220,6 +220,7 @@ def think(
 
 def best_line(
     machine: Machine,
+    evaluator: Evaluator,
     position: Position,
     seconds: float | None,
     nodes: int | None,
@@ -229,7 +230,6 @@ def best_line(
     """What `analyse` gives as one line, among some legal actions or all. Also the two moves that it
     likes best, unless it solved the position, which leaves all but the first in no sure order."""
     search = Search(position, machine.seed, machine._limits(position, seconds, nodes, cancel))
-    evaluator = _evaluator(machine)
     branches = evaluator.run_one(search.branches(1, among))
     (line,) = variations(evaluator, position, branches[:1], search.is_solved)
     return line, [] if search.is_solved else [MOVES[each.actions[0]] for each in branches[:2]]

@@ -10,10 +10,12 @@ from tilecode._machine.evaluator import Breadth
 
 ONE_STEP_NODES = _core.ACTIONS
 """With no more than this, the moves are ranked once."""
+OPENING = Breadth(least=8, most=16, width=16)
+"""How every larger budget first ranks a position, so that searches can share their rankings."""
 
 
 def breadth_for(nodes: float) -> Breadth:
-    return Breadth(*_core.breadth_for(int(min(nodes, ONE_STEP_NODES))))
+    return Breadth(*_core.breadth_for(int(nodes))) if nodes <= ONE_STEP_NODES else OPENING
 
 
 def noticed(

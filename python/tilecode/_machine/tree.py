@@ -28,6 +28,7 @@ from tilecode import _core
 from tilecode._core import State
 from tilecode._game.position import Position
 from tilecode._machine.evaluator import Breadth, Ranking, Request, Task
+from tilecode._machine.one_step import OPENING
 from tilecode._machine.outcomes import Branch
 
 
@@ -41,7 +42,7 @@ class Stage(NamedTuple):
 
 
 STAGES = (
-    Stage(0, Breadth(least=8, most=16, width=12), 12),
+    Stage(0, OPENING, 12),
     Stage(4, Breadth(least=64, most=64, width=24), 24),
     Stage(60, None, 40),
     Stage(inf, None, _core.ACTIONS),  # Only for a position whose edges are all solved.
@@ -220,11 +221,11 @@ class Tree:
 
     def _add_position(self, ranking: Ranking) -> None:
         actions, worths, _, is_solved = ranking
-        first = len(self._action)
-        self._add_edges(actions, worths)
+        first, edges = len(self._action), 1 if is_solved else STAGES[0].edges
+        self._add_edges(actions[:edges], worths[:edges])
         self._first.append(first)
         self._next.append(first + is_solved)
-        self._end.append(first + (1 if is_solved else len(actions)))
+        self._end.append(len(self._action))
         self._stage.append(_LAST_STAGE if is_solved else 0)
         if is_solved:
             self._doubt[first] = _SOLVED

@@ -11,7 +11,8 @@ from collections.abc import Sequence
 
 from tilecode import _core
 from tilecode._game.position import Position
-from tilecode._machine.evaluator import Breadth, Task
+from tilecode._machine.evaluator import Task
+from tilecode._machine.one_step import OPENING
 from tilecode._machine.outcomes import Branch
 
 CANDIDATES = 8
@@ -21,7 +22,6 @@ HOPELESS = _core.LOGIT
 """A move that looks this much worse than the best is not tried."""
 PRIOR = 0.3
 """A move's first estimate keeps this share of its worth."""
-_REPLIES = Breadth(least=8, most=16, width=KILLERS)
 
 
 def weighed(
@@ -44,14 +44,14 @@ def weighed(
         leader = max(hopes, key=lambda action: hopes[action].worth)
         if known and hopes[leader].worth <= known[0].worth:
             break
-        ((replies, worths, nodes, _),) = yield [(after[leader], seed, _REPLIES)]
+        ((replies, worths, nodes, _),) = yield [(after[leader], seed, OPENING)]
         known.append(answered(leader, replies[0], worths[0], nodes))
         known.sort(reverse=True)
         del hopes[leader]
         spent += nodes
         bar = known[0].worth - (HOPELESS if len(known) == 1 else 0)
         rivals = [action for action, branch in hopes.items() if branch.worth > bar]
-        tried = yield [(after[action], seed, replies) for action in rivals]
+        tried = yield [(after[action], seed, replies[:KILLERS]) for action in rivals]
         for action, (killers, worths, nodes, _) in zip(rivals, tried, strict=True):
             spent += nodes
             if killers:

@@ -132,7 +132,7 @@ def test_a_pick_is_also_graded_by_the_odds_that_it_loses(ply, before, after, gra
     start = lively(ply)
     move, rival = start.legal_moves()[0], start.legal_moves()[-1]
 
-    def best_line(machine, position, seconds, nodes, cancel, among):
+    def best_line(machine, evaluator, position, seconds, nodes, cancel, among):
         if position == start:
             return tc.Variation((rival,), 0.0, before), []
         chance = 1 - (before if position == start.play(rival) else after)

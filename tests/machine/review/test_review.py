@@ -11,6 +11,7 @@ from typer.testing import CliRunner
 import tilecode as tc
 from machine_games import game_of as self_play
 from machine_games import lively
+from tilecode import _core
 from tilecode._cli import app
 from tilecode._machine.machine import best_line
 
@@ -33,6 +34,26 @@ def game_of(position, *moves):
 @pytest.fixture(scope="module")
 def game():
     return list(tc.read_games(SAMPLE))[1]
+
+
+@pytest.mark.parametrize("level", [4, 5])
+def test_remembering_saves_rankings_and_changes_no_verdict(level, monkeypatch):
+    start, ranked, rank_moves = lively(64), [], _core.rank_moves
+    played = self_play(*2 * [tc.Machine(2)], start)
+
+    def counted(networks, isa, requests, threads):
+        ranked[-1] += len(requests)
+        return rank_moves(networks, isa, requests, threads)
+
+    def reviewed():
+        ranked.append(0)
+        return tc.review(played, tc.Machine(level)).as_dict()
+
+    monkeypatch.setattr(_core, "rank_moves", counted)
+    found = reviewed()
+    monkeypatch.setattr("tilecode._machine.evaluator.REMEMBERED", -1)
+    assert reviewed() == found
+    assert ranked[0] < ranked[1]
 
 
 def test_throwing_away_a_win_is_a_blunder():
@@ -76,7 +97,7 @@ def test_a_rival_must_be_better_at_equal_and_at_greater_effort(monkeypatch, fool
     start = lively(41)
     move, rival, *_ = start.legal_moves()
 
-    def best_line(machine, position, seconds, nodes, cancel, among):
+    def best_line(machine, evaluator, position, seconds, nodes, cancel, among):
         if position == start and not among:
             return tc.Variation((rival,), 0.0, 0.9), []
         is_low = position == start.play(rival) and nodes <= fooled_up_to

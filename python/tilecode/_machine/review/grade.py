@@ -17,7 +17,16 @@ from tilecode._game.game import Game
 from tilecode._game.move import Move
 from tilecode._game.pieces import Player
 from tilecode._game.position import Position
-from tilecode._machine.machine import MAX_NODES, MAX_SECONDS, TOP_LEVEL, Machine, best_line, varied
+from tilecode._machine.evaluator import Evaluator, Remembering
+from tilecode._machine.machine import (
+    MAX_NODES,
+    MAX_SECONDS,
+    TOP_LEVEL,
+    Machine,
+    best_line,
+    varied,
+    weights_of,
+)
 from tilecode._machine.outcomes import Variation, best_of_some, outcome_of, variation, worth
 from tilecode._machine.review.reason import Reason, concrete_reason, pick_reason, quiet_reason
 from tilecode._machine.review.result import FAULTS, Grade, Review, Verdict
@@ -79,7 +88,7 @@ def review(
     ([Move('AF0@4.then')], 2)
     """
     machine = Machine(default_level(seconds)) if machine is None else machine
-    judge = _Judge(instance("machine", machine, Machine), seconds, nodes, cancel)
+    judge = _Judge.of(instance("machine", machine, Machine), seconds, nodes, cancel)
     return _reviewed(instance("game", game, Game), judge, on_progress)
 
 
@@ -87,7 +96,7 @@ def review_with_second_best(
     game: Game, machine: Machine, seconds: float | None, nodes: int | None, cancel: Cancel
 ) -> tuple[Review, list[SecondBest]]:
     """Once `cancel` is set, the list may be short."""
-    judge, others = _Judge(machine, seconds, nodes, cancel), []
+    judge, others = _Judge.of(machine, seconds, nodes, cancel), []
     found = _reviewed(game, judge, None)
     with suppress(_CancelledError):
         others = [judge.second_best(verdict) for verdict in found.verdicts]
@@ -176,8 +185,16 @@ class _Judge:
     seconds: float | None
     nodes: int | None
     cancel: Cancel | None
+    evaluator: Evaluator
     favourites: dict[Position, list[Move]] = field(default_factory=dict)
     """The first two moves of each search of a whole position, if it ranked that many."""
+
+    @classmethod
+    def of(
+        cls, machine: Machine, seconds: float | None, nodes: int | None, cancel: Cancel | None
+    ) -> _Judge:
+        evaluator = Remembering(weights_of(machine).networks, machine.threads)
+        return cls(machine, seconds, nodes, cancel, evaluator)
 
     @cached_property
     def deeper(self) -> _Judge | None:
@@ -200,7 +217,9 @@ class _Judge:
         machine, seconds, nodes = self.machine, self.seconds, self.nodes
         if position.rules.plies - position.ply <= 2:  # The last turn is quick to solve.
             machine, seconds, nodes = varied(machine, level=TOP_LEVEL), None, None
-        line, favourites = best_line(machine, position, seconds, nodes, self.cancel, among)
+        line, favourites = best_line(
+            machine, self.evaluator, position, seconds, nodes, self.cancel, among
+        )
         if among is None:
             self.favourites[position] = favourites
         return line
@@ -252,7 +271,9 @@ class _Judge:
         return quiet_reason(position, played.moves, best.moves)
 
     def _pick_reason(self, position: Position, played: Variation, best: Variation) -> Reason:
-        quick = _Judge(varied(self.machine, level=_FINISHING_LEVEL), None, None, None)
+        quick = _Judge(
+            varied(self.machine, level=_FINISHING_LEVEL), None, None, None, self.evaluator
+        )
         picks = quick._play_on(position, played.moves[: _core.PICKS - position.ply], _core.PICKS)
         games = quick_games(self.machine, reduce(Position.play, picks, position))
         return pick_reason(position, picks, best.moves[0], games)
