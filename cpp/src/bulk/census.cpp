@@ -8,52 +8,56 @@ namespace tilecode::detail {
 constexpr int kMaxTurns = (256 - kPicks) / 2;
 
 Census::Ending Census::add(const Position& start, std::span<const std::int16_t> actions) {
-  position_ = start;
+  game_ = LiveGame(start);
+  const Position& position = game_.position;
   unearned_ = start.points;
   has_fired_ = 0;
-  while (position_.is_writing()) {
-    play(actions[position_.ply - start.ply]);
+  while (position.is_writing()) {
+    play(actions[position.ply - start.ply]);
   }
-  const Code written = position_.code;
+  const Code written = position.code;
 
-  const std::size_t first_turn = (position_.ply - kPicks) / 2;
+  const std::size_t first_turn = (position.ply - kPicks) / 2;
   std::array<std::uint8_t, kMaxTurns> signs{};
-  int leader = sign_of(position_.lead());
+  int leader = sign_of(position.lead());
   int lead_changes = 0;
   for (std::size_t turn = first_turn; turn < turns.size(); ++turn) {
     turn_ = &turns[turn];
-    while (position_.ply < kPicks + (2 * static_cast<int>(turn + 1))) {
-      play(actions[position_.ply - start.ply]);
+    while (position.ply < kPicks + (2 * static_cast<int>(turn + 1))) {
+      play(actions[position.ply - start.ply]);
     }
-    signs[turn] = sign_of(position_.lead());
-    if (position_.lead() != 0) {
+    signs[turn] = sign_of(position.lead());
+    if (position.lead() != 0) {
       lead_changes += leader == (signs[turn] ^ 1) ? 1 : 0;
       leader = signs[turn];
     }
   }
 
-  const std::optional<Player> winner = position_.winner();
+  const std::optional<Player> winner = position.winner();
   const int result = winner ? *winner : sign_of(0);
   for (std::size_t turn = first_turn; turn < turns.size(); ++turn) {
     ++turns[turn].standings[signs[turn]][result];
   }
   count_lines(written, result);
-  mark(Left, position_.board.occupied());
-  const Points earned{position_.points[A] - unearned_[A], position_.points[B] - unearned_[B]};
-  return {position_.points, result, sign_of(tie_break(position_.board, 0)), lead_changes, earned};
+  mark(Left, position.board.occupied());
+  const Points earned{position.points[A] - unearned_[A], position.points[B] - unearned_[B]};
+  return {position.points, result, sign_of(tie_break(position.board, 0)), lead_changes, earned};
 }
 
-void Census::play(std::int16_t action) {
+[[gnu::flatten]] void Census::play(std::int16_t action) {
   const Move move = Move::from_action(action);
-  require_legal(position_, move);
-  ++branching[position_.ply][LegalMoves(position_).size()];
+  const Position& position = game_.position;
+  if (!game_.legal.contains(move)) {
+    require_legal(position, move);
+  }
+  ++branching[position.ply][game_.legal.size()];
   if (move.is_place()) {
     ++squares[Placed][move.square()];
-  } else if (!position_.is_writing()) {
-    fire(move.is_pass() ? Pass : Patch, position_.mover());
-    unearned_[position_.mover() == A ? B : A] += move.is_pass() ? 0 : position_.rules.patch;
+  } else if (!position.is_writing()) {
+    fire(move.is_pass() ? Pass : Patch, position.mover());
+    unearned_[position.mover() == A ? B : A] += move.is_pass() ? 0 : position.rules.patch;
   }
-  advance(position_, move, *this);
+  game_.play(move, *this);
 }
 
 void Census::checked(const Position& /*game*/, const Round<Bitboard>& round) {

@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "bulk/live_game.hpp"
 #include "rules/legal.hpp"
 #include "rules/turn.hpp"
 
@@ -96,7 +97,7 @@ class Census {
   void count_lines(const Code& code, int result);
 
   // Of the game in hand.
-  Position position_;
+  LiveGame game_{Position()};
   Points unearned_{};
   Turn* turn_ = nullptr;
   Bitboard has_fired_ = 0;

@@ -1,4 +1,4 @@
-// One slot of `Games`: a position that keeps its legal moves up to date.
+// A position that keeps its legal moves up to date.
 #pragma once
 
 #include "rules/legal.hpp"
@@ -15,8 +15,8 @@ struct LiveGame {
       : legal(reached), position(reached), allowed(allowed_writes(reached)) {}
 
   /// The move must be legal.
-  void play(Move move) {
-    advance(position, move);
+  template <class Watcher = Observer> void play(Move move, Watcher&& observer = {}) {
+    advance(position, move, observer);
     if (position.ply == kPicks || position.is_over()) {
       *this = LiveGame(position);
       return;

@@ -107,8 +107,12 @@ def _lower_bound(counts: Sequence[tuple[float, int]], mean: float, size: float) 
         return (size * mean + _CHI_SQUARED_95 / 2 - reach) / (size + _CHI_SQUARED_95)
 
     def mean_at(v: float) -> float:
-        weights = [(score, count / (1 - v + v * score)) for score, count in counts]
-        return sum(score * weight for score, weight in weights) / sum(w for _, w in weights)
+        scored = total = 0.0
+        for score, count in counts:
+            weight = count / (1 - v + v * score)
+            scored += score * weight
+            total += weight
+        return scored / total
 
     def room(v: float) -> float:
         guess = mean_at(v)
