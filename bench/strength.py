@@ -23,6 +23,7 @@ from tilecode._arena.ratings import Estimate
 from tilecode._players.choosers import RandomChooser
 
 TWO_PLY, FOUR_PLY = "python:baselines:two_ply", "python:baselines:four_ply"
+IN_C = "python:opponent:Opponent"
 PICKING_LEVEL = 4
 TRAINED, OLD_TRAINED = (ROOT / "build" / f"{name}.weights" for name in ("trained", "old-trained"))
 TRAINED_RULES = "size=5 stock=7 event=8 patch=0 komi=2"
@@ -75,6 +76,10 @@ PARTS = {
         Contest("level:5", TWO_PLY, 100, rules="size=5 stock=12 event=4"),
         Contest("level:5", TWO_PLY, 100, rules="size=7 event=10 patch=5"),
         Contest("level:5", TWO_PLY, 200, 0.75, rules="size=5 event=9 patch=0 komi=0"),
+    ],
+    "c": [
+        Contest(IN_C, "old:2", 400, 0.6),
+        *(Contest(IN_C, f"level:{level}", 400, rules="fair") for level in (3, 4)),
     ],
     "trained": [
         Contest(f"level:3:{TRAINED}", f"old:3:{OLD_TRAINED}", 1000, 0.65, 1, TRAINED_RULES, True),
