@@ -1,6 +1,6 @@
 """`python -m tilecode` is the `tilecode` command."""
 
-from tilecode._cli import main
+from _tilecode_command import main
 
 if __name__ == "__main__":
     main()

@@ -61,11 +61,11 @@ class Seat:
         except BaseException as error:  # Even sys.exit() loses only these games.
             self._forfeit_all(f"crash: {describe_error(error)}")
             return False
-        is_sound, action_of, play = True, _core.action_of, _core.play
+        is_sound, action_of = True, _core.action_of
         for game, move in zip(self.games, moves, strict=True):
             try:
                 action = action_of(move)
-                game.position = play(game.position, action)
+                game.position = game.position.play(action)
             except Exception as error:
                 reason = f"illegal move: it chose {reprlib.repr(move)}: {describe_error(error)}"
                 game.forfeit, is_sound = Forfeit(self.seat, reason), False

@@ -74,6 +74,8 @@ def progress_for(shown: bool | None, total: int | None, unit: str = "games") -> 
     ipython = sys.modules.get("IPython")
     if ipython and hasattr(ipython.get_ipython(), "kernel"):
         return _InNotebook(total, unit)
+    if not (sys.stderr and sys.stderr.isatty()):
+        return _InLog(total, unit)
     from rich.console import Console
 
     return (_InTerminal if Console(stderr=True).is_interactive else _InLog)(total, unit)

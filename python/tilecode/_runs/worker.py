@@ -6,6 +6,7 @@ Threads carry its messages, so that any number of workers can be awaited on any 
 
 from __future__ import annotations
 
+import gc
 import mmap
 import os
 import pickle
@@ -23,7 +24,8 @@ from tilecode._core import TilecodeError
 from tilecode._players.process import Child
 
 _PROGRAM = (
-    "import sys; sys.path[:] = sys.argv[3:]; from tilecode._runs.worker import serve; serve()"
+    "import gc, sys; gc.disable(); sys.path[:] = sys.argv[3:]; "
+    "from tilecode._runs.worker import serve; serve()"
 )
 _GREETING = b"tilecode worker\n"  # Whatever is printed before this is no message.
 # Workers share the computer, so no library in one may take every core, or most of a GPU's memory.
@@ -179,6 +181,9 @@ def serve() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     link = Link(_shared_log(sys.argv[1], int(sys.argv[2])))
     del sys.argv[1:]
-    if service := link.receive():
+    service = link.receive()
+    gc.freeze()  # Our imports leave no garbage, and searching them would slow the start and exit.
+    gc.enable()
+    if service:
         service(link)
     link.close()
