@@ -11,6 +11,7 @@ import pytest
 
 import tilecode as tc
 from machine_games import DATA, ending, lively, worths
+from tilecode import _core
 from tilecode._machine import search
 from tilecode._machine.evaluator import Evaluator
 from tilecode._machine.search import Limits, Search
@@ -125,7 +126,11 @@ def test_a_review_that_misses_the_refutation_claims_no_proof(level):
     review = tc.review(game, tc.Machine(level))
     assert review.verdicts[0].played.chance < 1
     assert review.chances[1] > 0
-    assert level < 5 or (review.verdicts[0].played.chance, review.chances[1]) == (0, 1)
+    if level >= 5:
+        first = review.verdicts[0]
+        assert review.chances[1] == 1
+        # A best move's line stands for the position, which one lost move does not prove lost.
+        assert first.played.chance == (_core.LEAST_CHANCE if first.grade == "best" else 0)
 
 
 @pytest.mark.parametrize("case", STOPPED, ids=range(len(STOPPED)))
