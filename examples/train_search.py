@@ -227,7 +227,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.partition(". ")[0])
     parser.add_argument("folder", type=Path, help="games to start from, which set the rules")
     parser.add_argument("--epochs", type=int, default=3, help="of the stored games")
-    parser.add_argument("--generations", type=int, default=2)
+    parser.add_argument("--generations", type=int, default=4)
     parser.add_argument("--games", type=int, default=128, help="in each generation")
     parser.add_argument("--simulations", type=int, default=SIMULATIONS, help="a move")
     parser.add_argument("--pairs", type=int, default=128, help="of games in each score")
