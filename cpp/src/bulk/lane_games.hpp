@@ -41,7 +41,10 @@ class LaneGames {
     }
     for (int line = 0; line < kLines; ++line) {
       for (const Slot slot : kSlots) {
-        read_slot(line, slot);
+        game_.code[line][slot] = TileCover(lines_[line] & kWriteSets.in_slot[slot]);
+      }
+      for (int lane = 0; lane < kLanes; ++lane) {
+        allowed_[line].set(lane, allowed_patches(lines_[line].get(lane)));
       }
     }
     for (; index < plies; ++index) {
@@ -135,26 +138,27 @@ class LaneGames {
     const Lanes tile = (Lanes(bit(write_index(Then, Tile(mover, 0)))) << face) & is_place;
 
     stocks_[mover] = stocks_[mover] - cost_of(tile | patch);
-    put(game_.board, chosen & is_place, TileCover(tile));
+    overwrite(game_.board, chosen & is_place, TileCover(tile));
     const Lanes actions =
         choose(is_place, small_product(index, kFaces) + face,
                choose(nonzero(patch), small_product(line, kWritesPerLine) + index + kFirstWrite,
                       Move::pass().action()));
     for (Bitboard rest = occupied_lanes(patch); any(rest);) {
-      const Move made(static_cast<int>(actions.get(pop_first(rest))));
-      Lanes& held = lines_[made.line()];
-      held = choose(equal(actions, made.action()),
-                    (held & ~kWriteSets.in_slot[made.slot()]) | patch, held);
-      read_slot(made.line(), made.slot());
+      const int lane = pop_first(rest);
+      patch_lane(lane, Move(static_cast<int>(actions.get(lane))));
     }
     finish_move(game_, chosen & is_place, nonzero(patch) & 1, events_);
     return actions;
   }
 
-  /// Brings the forms of a complete LINE that are quick to use up to date with `lines_`.
-  void read_slot(int line, Slot slot) {
-    game_.code[line][slot] = TileCover(lines_[line] & kWriteSets.in_slot[slot]);
-    allowed_[line] = allowed_patches(lines_[line]);
+  /// Lanes seldom PATCH the same slot, so each goes alone, which leaves the vector units free.
+  void patch_lane(int lane, Move move) {
+    Lanes& held = lines_[move.line()];
+    const WriteSet line = (held.get(lane) & ~kWriteSets.in_slot[move.slot()]) | bit(move.index());
+    held.set(lane, line);
+    allowed_[move.line()].set(lane, allowed_patches(line));
+    for_each_plane(game_.code[move.line()][move.slot()].planes, kCovers[move.index()],
+                   [&](Lanes& lanes, Bitboard plane) { lanes.set(lane, plane); });
   }
 
   void write_lane(int lane, std::size_t row, const Outcomes& outcomes) const {

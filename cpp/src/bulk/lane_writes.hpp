@@ -27,6 +27,15 @@ struct TileCover {
   }
 };
 
+/// The same for one lane, by `write_index`.
+inline constexpr auto kCovers = [] {
+  std::array<Board, kWritesPerLine> covers;
+  for (int index = 0; index < kWritesPerLine; ++index) {
+    put(covers[index], ~Bitboard{0}, kLineWrites[index].tile);
+  }
+  return covers;
+}();
+
 inline Lanes of_kind(const Planes<Lanes>& board, const TileCover& tile) {
   Lanes tiles;
   for (Shape shape = 0; shape < kShapes; ++shape) {
@@ -35,8 +44,9 @@ inline Lanes of_kind(const Planes<Lanes>& board, const TileCover& tile) {
   return tiles & (board.colour[A] ^ tile.planes.colour[B]);
 }
 
-inline void put(Planes<Lanes>& board, Lanes squares, const TileCover& tile) {
-  for_each_plane(board, tile.planes, [&](Lanes& plane, Lanes mask) { plane |= squares & mask; });
+inline void overwrite(Planes<Lanes>& board, Lanes squares, const TileCover& tile) {
+  for_each_plane(board, tile.planes,
+                 [&](Lanes& plane, Lanes mask) { plane = choose(squares, mask, plane); });
 }
 
 /// `affordable_writes`, for stocks that have a byte for each shape.
@@ -57,14 +67,7 @@ inline Lanes cost_of(Lanes write) {
   return cost;
 }
 
-/// All the writes to the same slot as this one.
-inline Lanes slot_of(Lanes write) {
-  const auto& slots = kWriteSets.in_slot;
-  return if_meets(write, slots[If], slots[If],
-                  if_meets(write, slots[This], slots[This], slots[Then]));
-}
-
-inline Lanes without_lowest(Lanes set) { return set & (set - 1); }
+template <class Plane> Plane without_lowest(Plane set) { return set & (set - 1); }
 
 /// A mask of the lanes in which the write would fill the LINE's last slot with its only colour.
 inline Lanes makes_one_colour(Lanes line, Lanes write) {
@@ -74,10 +77,10 @@ inline Lanes makes_one_colour(Lanes line, Lanes write) {
 
 /// `allowed_writes`, for a complete LINE. Two of its tiles have one colour, which the third slot
 /// may not take.
-inline Lanes allowed_patches(Lanes line) {
-  const Lanes pair =
-      choose(nonzero(without_lowest(line & writes_of(B))), writes_of(B), writes_of(A));
-  return (bit(kWritesPerLine) - 1) & ~line & ~(pair & slot_of(line & ~pair));
+inline WriteSet allowed_patches(WriteSet line) {
+  const WriteSet pair = writes_of(any(without_lowest(line & writes_of(B))) ? B : A);
+  const WriteSet third = kWriteSets.in_slot[kLineWrites[std::countr_zero(line & ~pair)].slot];
+  return (bit(kWritesPerLine) - 1) & ~line & ~(pair & third);
 }
 
 }  // namespace tilecode::detail::TILECODE_ISA

@@ -37,6 +37,12 @@ constexpr Plane matches(const Planes<Plane>& board, const AnyLine& line) {
   return of_kind(board, line[This]) & beside(of_kind(board, line[If]));
 }
 
+template <class Plane>
+constexpr void overwrite(Planes<Plane>& board, Plane squares, const auto& tile) {
+  board.remove(squares);
+  put(board, squares, tile);
+}
+
 /// Executes a complete CODE and returns the squares that it wrote. After each LINE it calls
 /// `report(the LINE's index, its squares)`.
 template <class Plane>
@@ -46,8 +52,7 @@ constexpr Plane run_code(Planes<Plane>& board, const auto& code, auto report) {
   for_each_line(code, [&](const auto& line) {
     const Plane written = matches(board, line);
     if (any(written)) {
-      board.remove(written);
-      put(board, written, line[Then]);
+      overwrite(board, written, line[Then]);
       all |= written;
     }
     report(index++, written);

@@ -115,6 +115,7 @@ struct LegalMoves {
   Bitboard faces = 0;
   Bitboard squares = 0;
   CodeWrites writes{};
+  bool has_writes = false;
   bool must_pass = false;
 
   /// From the mover's stock, the squares open to a PLACE, and the `allowed_writes` of the CODE.
@@ -126,7 +127,8 @@ struct LegalMoves {
       writes[line] = allowed[line] & affordable;
       all |= writes[line];
     }
-    must_pass = !any(all) && !(any(faces) && any(squares));
+    has_writes = any(all);
+    must_pass = !has_writes && !(any(faces) && any(squares));
   }
 
   /// The game must not be over.
@@ -163,8 +165,11 @@ struct LegalMoves {
     }
     const int places = count(faces) * count(squares);
     std::array<int, kLines + 1> firsts{places};
-    for (int line = 0; line < kLines; ++line) {
-      firsts[line + 1] = firsts[line] + count(writes[line]);
+    firsts.back() = places;
+    if (has_writes) {
+      for (int line = 0; line < kLines; ++line) {
+        firsts[line + 1] = firsts[line] + count(writes[line]);
+      }
     }
     const int drawn = random.below(firsts.back());
     if (drawn < places) {

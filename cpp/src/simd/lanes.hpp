@@ -9,9 +9,13 @@ namespace tilecode::detail::TILECODE_ISA {
 
 #if TILECODE_LANES > 1
 
-/// A mask of the lanes in which a > b, as signed numbers.
+/// A mask of the lanes in which a > b, as signed numbers whose difference does not overflow.
 inline Lanes greater(Lanes a, Lanes b) {
+#if TILECODE_LANES == 8  // A comparison would go by way of a mask register, which is slower.
+  return Lanes::of((b - a).as<std::int64_t>() >> 63);
+#else
   return Lanes::of(a.as<std::int64_t>() > b.as<std::int64_t>());
+#endif
 }
 inline Lanes equal(Lanes a, Lanes b) { return Lanes::of(a.raw == b.raw); }
 
