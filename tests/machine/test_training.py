@@ -8,7 +8,7 @@ import pytest
 import tilecode as tc
 from machine_games import lively, played, result
 from tilecode import _core
-from tilecode._machine.evaluator import Evaluator
+from tilecode._machine.evaluator import Breadth, Evaluator
 from tilecode._machine.machine import machine_with
 from tilecode._machine.weights import Weights, shipped
 from tilecode._training.experience import Practice, practise
@@ -90,3 +90,30 @@ def test_the_league_has_every_sort_of_game_and_a_guest_makes_only_its_seats_pick
 
     practise(Practice(shipped(), [tc.Position(RULES)], 0, guest=Guest(), seat=1))
     assert asked == list(range(1, 24, 2))
+
+
+def test_a_policy_that_knows_nothing_learns_each_players_best_moves():
+    dice, networks = np.random.default_rng(0), bytearray(shipped().networks)
+    for name, layer in layers_in(networks, "").items():
+        if ".policy." in name:
+            layer[:] = dice.integers(-8, 9, layer.shape) * name.endswith(
+                ("first", "second", "last")
+            )
+    noise = Weights(bytes(networks))
+    learner, samples = Learner(noise, 0, 20_000), samples_of(200)
+    learner.learn(samples._replace(value=samples.value[:0]), 1e-3, 50)
+
+    def regret(weights, ply):
+        """How far the policy's favourite falls short of the best move, by the value network."""
+        positions, evaluator = (
+            [lively(ply, k, RULES) for k in range(60)],
+            Evaluator(weights.networks),
+        )
+        best, liked = (
+            [worths[0] for _, worths, *_ in evaluator.rank([(p, 0, which) for p in positions])]
+            for which in (None, Breadth(least=1, most=1))
+        )
+        return np.mean(best) - np.mean(liked)
+
+    for ply in (36, 37):
+        assert regret(learner.weights(), ply) < regret(noise, ply) / 2

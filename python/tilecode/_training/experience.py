@@ -7,6 +7,7 @@ reply to each. That plays better than no search, and each position that it opens
 from __future__ import annotations
 
 import random
+from bisect import bisect_left
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -18,7 +19,7 @@ from tilecode._core import State
 from tilecode._machine.evaluator import Breadth, Evaluator, Ranking
 from tilecode._machine.weights import Weights
 from tilecode._training.guests import Guest, Scores, TablePicks
-from tilecode._training.samples import FAMILY, Samples, describe, policy_samples, value_samples
+from tilecode._training.samples import Samples, describe, policy_samples, value_samples
 
 LAMBDA = 0.8
 """Of TD(lambda): the share of a position's target that comes from the next position's."""
@@ -32,6 +33,7 @@ TRIED_PICKS = 0.08
 """How often a pick's rival is played whatever it is worth, so that the machine tries new CODES."""
 FAMILIES = 0.2
 """The share of positions whose children the policy network learns from."""
+_FACES = 15
 
 
 class Practice(NamedTuple):
@@ -85,6 +87,7 @@ class _Games:
         self._following: list[int] = []
         self._step_ends: list[int] = []
         self._families: list[State] = []
+        self._choosers: list[int] = []
         self._open(practice.starts, [_core.ply(start) for start in practice.starts])
         self.going = dict(enumerate(range(len(practice.starts))))
         """By game, its latest sample."""
@@ -112,6 +115,7 @@ class _Games:
             plies += [ply + 1] * (len(children) - len(plies))
             if self._chance(FAMILIES):
                 self._families += self._family(state, actions)
+                self._choosers.append(_core.mover(state) or 0)
         self._open(children, plies)
         self.going = {}
         for game, sample, child, has_rival, is_forced in moved:
@@ -127,7 +131,7 @@ class _Games:
         is_code = (np.array(self._plies) == _core.PICKS) & (np.array(self._following) >= 0)
         return Samples(
             value_samples(described, targets),
-            policy_samples(families),
+            policy_samples(families, self._choosers),
             value_samples(described.compress(is_code), targets[is_code]),
         )
 
@@ -173,9 +177,16 @@ class _Games:
         return gain > 0 if self._plies[sample] == _core.PICKS else gain < 0
 
     def _family(self, state: State, actions: list[int]) -> list[State]:
-        """The best move, some that the policy network liked, and some at random."""
+        """The best move, some that the policy network liked, and some at random.
+
+        Some more have action numbers close to the best few, and so mostly differ from them only in
+        the tile. The network would never learn of a face that it overlooks on the right square.
+        """
         choices, legal = self._dice.choices, _core.action_list(state)
-        some = [actions[0], *choices(actions, k=FAMILY - 4), *choices(legal, k=3)]
+        near: list[int] = []
+        for first in {action - action % _FACES for action in actions[:4]}:
+            near += legal[bisect_left(legal, first) : bisect_left(legal, first + _FACES)]
+        some = [actions[0], *choices(actions, k=2), *choices(near, k=3), *choices(legal, k=2)]
         return [_core.play(state, action) for action in some]
 
     def _targets(self) -> NDArray[np.float64]:

@@ -11,6 +11,8 @@ from tilecode._training.samples import FAMILY, POLICY_SAMPLE, VALUE_SAMPLE, Rows
 PHASES = ("writing", "b_to_move", "a_to_move")
 BATCH = 1024
 """How many positions a step learns from."""
+POLICY_PACE = 8
+"""The policy networks are small and their targets are not noisy, so they take longer steps."""
 CODES_IN_A_BATCH = 96
 """Of the writing's positions, only finished CODES have targets that come from games. The rest have
 theirs from the network itself, which soon go out of date. So finished CODES are kept for longer and
@@ -86,7 +88,9 @@ class Learner:
         """Remember the samples, and take steps: enough to use each about `epochs` times in all, or
         half as often for a policy network."""
         self._codes.add(samples.codes)
-        sorts = (self.value, samples.value, epochs), (self.policy, samples.policy, epochs / 2)
-        for pupils, rows, uses in sorts:
+        for pupils, rows, pace, uses in (
+            (self.value, samples.value, rate, epochs),
+            (self.policy, samples.policy, POLICY_PACE * rate, epochs / 2),
+        ):
             for phase, pupil in enumerate(pupils):
-                pupil.learn(rows.compress(rows["phase"] == phase), rate, uses, self._dice)
+                pupil.learn(rows.compress(rows["phase"] == phase), pace, uses, self._dice)

@@ -15,6 +15,11 @@ LEAD_WEIGHT = 0.06
 """Of the lead's loss beside the chance's, which makes them about as large."""
 SHARED_ERROR = 0.75
 """The policy network only orders siblings, so this share of their common error is ignored."""
+CHOICE_WEIGHT = 48
+"""Of its other loss: the cross-entropy between its choice of a sibling and the value network's.
+Only its favourites are ever judged, so an error matters most among the best moves."""
+LEAD_SPREAD, SPREAD = 0.3, 0.1
+"""The temperatures of those two choices, in points and in logits."""
 
 _TOP_UNIT = 127
 _MIDDLE_UNIT = 64
@@ -101,9 +106,13 @@ class PolicyNetwork(Network):
         first, second, outputs = self._forward(inputs)
         scores = self._layers["lines"][:, 0]
         outputs[:, 0] += scores.take(lines) @ np.full(LINES, _core.LINE_SCORE_UNIT, np.float32)
-        errors = outputs.reshape(-1, FAMILY) / _OUTPUT_UNITS[0] - samples["outlooks"]
+        leads, sign = outputs.reshape(-1, FAMILY) / _OUTPUT_UNITS[0], samples["sign"]
+        leads += samples["leads"]
+        errors = leads - samples["final_leads"]
         errors -= SHARED_ERROR * errors.mean(axis=1, keepdims=True)
-        at_outputs = np.clip(errors, -MAX_ERROR, MAX_ERROR).reshape(-1, 1)
+        excess = _softmax(sign * leads / LEAD_SPREAD) - _softmax(sign * samples["worths"] / SPREAD)
+        at_outputs = np.clip(errors, -MAX_ERROR, MAX_ERROR) + CHOICE_WEIGHT * sign * excess
+        at_outputs = at_outputs.reshape(-1, 1)
         at_outputs /= _OUTPUT_UNITS[0] * len(inputs)
         self._backward((inputs, first, second), at_outputs)
         at_lines = np.repeat(_core.LINE_SCORE_UNIT * at_outputs, LINES)
@@ -176,6 +185,12 @@ class ValueNetwork(Network):
 
 def _biases_of(name: str) -> str:
     return "first.biases" if name == "patterns" else f"{name}.biases"
+
+
+def _softmax(rows: Floats) -> Floats:
+    odds: Floats = np.exp(np.maximum(rows - rows.max(axis=1, keepdims=True), -30))
+    odds /= odds.sum(axis=1, keepdims=True)
+    return odds
 
 
 def _units(sums: Floats, scale: float) -> Floats:

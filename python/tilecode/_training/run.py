@@ -36,7 +36,7 @@ from tilecode._training.syllabus import Subject, Syllabus, any_rules
 from tilecode._training.work import Learning, Lesson, Playing
 
 MAX_MINUTES = 100_000
-FIRST_RATE, LAST_RATE = 1.2e-3, 5e-5
+FIRST_RATE, LAST_RATE = 8e-4, 5e-5
 EPOCHS = 4
 """How often each sample is learned from, unless the learner could not keep up with the workers."""
 TRIAL_LEVEL = 3

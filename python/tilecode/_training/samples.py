@@ -36,10 +36,14 @@ POLICY_SAMPLE = np.dtype(
         ("counts", np.uint8, (FAMILY, _core.POLICY_INPUTS)),
         ("lines", np.uint16, (FAMILY, LINES)),
         ("phase", np.int32),
-        ("outlooks", np.float32, FAMILY),
+        ("leads", np.float32, FAMILY),
+        ("final_leads", np.float32, FAMILY),
+        ("worths", np.float32, FAMILY),
+        ("sign", np.float32, (1,)),
     ]
 )
-"""Some children of one position, and what the value network expects each to add to A's lead."""
+"""Some children of one position. The value network gives their final leads, and their worths in
+logits. All are for A, and `sign` is -1 if it is B who chooses between them."""
 
 
 class Samples(NamedTuple):
@@ -68,11 +72,14 @@ def value_samples(described: Rows, targets: NDArray[np.float64]) -> Rows:
     return samples.compress(described["is_exact"] == 0)
 
 
-def policy_samples(children: Rows) -> Rows:
+def policy_samples(children: Rows, movers: Sequence[int]) -> Rows:
     families = children.reshape(-1, FAMILY)
     samples = np.empty(len(families), POLICY_SAMPLE)
     samples["counts"] = families["counts"][..., : _core.POLICY_INPUTS]
     samples["lines"] = line_kinds(families)
     samples["phase"] = families["phase"][:, 0]
-    samples["outlooks"] = families["expected_lead"] / _core.POINT - families["lead"]
+    samples["leads"] = families["lead"]
+    samples["final_leads"] = families["expected_lead"] / _core.POINT
+    samples["worths"] = (families["logit"] + families["expected_lead"]) / _core.LOGIT
+    samples["sign"][:, 0] = 1 - 2 * np.array(movers)
     return samples.compress(~families["is_exact"].any(axis=1))
