@@ -16,8 +16,7 @@ from hardware import describe
 from strength import percent
 
 import tilecode as tc
-from tilecode._machine.evaluator import Evaluator
-from tilecode._machine.machine import choose_each, weights_of
+from tilecode._machine.machine import choose_each, evaluator_for
 from tilecode._training.guests import PickLearner, Scores, TablePicks
 
 LEARNING_LEVEL = 3
@@ -32,7 +31,7 @@ def play(
     machine: tc.Machine, rules: tc.Rules, seat: tc.Player, scores: Scores | None, seeds: range
 ) -> tuple[list[tc.Position], list[str], Scores | None]:
     """Each game's end and CODE, and how the scores should change. None is the machine's picks."""
-    table, evaluator = TablePicks(), Evaluator(weights_of(machine).networks)
+    table, evaluator = TablePicks(), evaluator_for(machine)
     table.scores = table.scores if scores is None else scores
     positions, codes = [tc.Position(rules)] * len(seeds), []
     while not (first := positions[0]).is_over:

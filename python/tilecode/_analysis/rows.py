@@ -13,7 +13,8 @@ from tilecode._game.game import Game
 from tilecode._game.position import Position
 from tilecode._machine.machine import Machine
 from tilecode._machine.review import Review, Verdict
-from tilecode._machine.review.grade import SecondBest, review_with_second_best
+from tilecode._machine.review.grade import review_with_second_best
+from tilecode._machine.review.judge import SecondBest
 from tilecode._machine.search import Cancel
 from tilecode._runs.runner import Stop, Work
 

@@ -115,7 +115,7 @@ class Machine:
         """
         search = Search(position, self.seed, self._limits(position, seconds, nodes, cancel))
         among = None if moves is None else _legal_actions(position, moves)
-        return MOVES[search.choice(_evaluator(self).run_one(search.branches(1, among)))]
+        return MOVES[search.choice(evaluator_for(self).run_one(search.branches(1, among)))]
 
     def analyse(
         self,
@@ -138,7 +138,7 @@ class Machine:
         among = None if moves is None else _legal_actions(position, moves)
         if on_progress is not None and not callable(on_progress):
             raise TypeError(f"on_progress must be a function, not {type(on_progress).__name__}")
-        evaluator = _evaluator(self)
+        evaluator = evaluator_for(self)
 
         def report(branches: list[Branch]) -> None:
             if on_progress:
@@ -153,7 +153,7 @@ class Machine:
         import numpy as np
 
         leads = np.zeros(len(_checked(batch)), np.float32)
-        evaluator = _evaluator(self)
+        evaluator = evaluator_for(self)
         for slots, positions in _unfinished(batch):
             for_a = np.array([lead for lead, _, _ in evaluator.estimates(positions)])
             movers = np.array([_core.mover(position) for position in positions])
@@ -214,7 +214,7 @@ def think(
 ) -> tuple[Move, list[Variation]]:
     """What `choose` would play, and the moves that it weighed. Self-play records these."""
     search = Search(position, machine.seed, machine._limits(position, seconds, nodes, None))
-    evaluator = _evaluator(machine)
+    evaluator = evaluator_for(machine)
     return _thought(evaluator, search, evaluator.run_one(search.branches()))
 
 
@@ -239,14 +239,14 @@ def think_each(
     machine: Machine, positions: Sequence[State], seeds: Sequence[int]
 ) -> list[tuple[Move, list[Variation]]]:
     """`think` for many unfinished games in step, each with a seed of its own."""
-    evaluator = _evaluator(machine)
+    evaluator = evaluator_for(machine)
     found = _search_each(evaluator, LEVEL_NODES[machine.level], positions, seeds)
     return [_thought(evaluator, search, branches) for search, branches in found]
 
 
 def choose_each(machine: Machine, positions: Sequence[State], seeds: Sequence[int]) -> list[int]:
     """The action of `choose` for many unfinished games in step, each with a seed of its own."""
-    return best_actions(_evaluator(machine), LEVEL_NODES[machine.level], positions, seeds)
+    return best_actions(evaluator_for(machine), LEVEL_NODES[machine.level], positions, seeds)
 
 
 def best_actions(
@@ -283,8 +283,8 @@ def _thought(
     return MOVES[search.choice(branches)], lines
 
 
-def _evaluator(machine: Machine) -> Evaluator:
-    return Evaluator(weights_of(machine).networks, machine.threads)
+def evaluator_for(machine: Machine, sort: type[Evaluator] = Evaluator) -> Evaluator:
+    return sort(weights_of(machine).networks, machine.threads)
 
 
 def _checked(batch: Batch) -> Batch:

@@ -139,5 +139,5 @@ def test_a_pick_is_also_graded_by_the_odds_that_it_loses(ply, before, after, gra
         first = next(each for each in position.legal_moves() if not among or each.action in among)
         return tc.Variation((first,), 0.0, chance), []
 
-    monkeypatch.setattr("tilecode._machine.review.grade.best_line", best_line)
+    monkeypatch.setattr("tilecode._machine.review.judge.best_line", best_line)
     assert tc.review(game_of(start, str(move))).verdicts[0].grade == grade

@@ -15,7 +15,7 @@ from tilecode import _core
 from tilecode._cli import app
 from tilecode._machine.machine import best_line
 
-BEST_LINE = "tilecode._machine.review.grade.best_line"
+BEST_LINE = "tilecode._machine.review.judge.best_line"
 SAMPLE = Path(__file__).parents[2] / "data" / "format1.tcg"
 # The game's last move. A wins by burning five tiles, and loses otherwise.
 LAST = tc.Position.from_text(

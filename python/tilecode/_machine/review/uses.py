@@ -6,10 +6,12 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from tilecode import _core
 from tilecode._game.game import Game
 from tilecode._game.narrate import counted
 from tilecode._game.pieces import Line, Player, Tile
 from tilecode._game.position import Position
+from tilecode._game.snapshot import Snapshot
 from tilecode._machine.machine import Machine, choose_each, varied
 
 _GAMES = 8
@@ -81,20 +83,23 @@ class Gains(NamedTuple):
 
 
 def gains(games: Sequence[Game], number: int, player: Player) -> Gains:
-    """Of the LINE with this number."""
+    """Of the LINE with this number. It reads the core's steps, as a game's frames cost far more."""
     tiles = points = 0
     for game in games:
-        written: set[str] = set()  # The player's tiles that the LINE has written in this turn.
-        for before, frame in pairwise(game.trace):
-            if frame.move:
-                if frame.line == number:
-                    break
-                written = set()
-            elif frame.op == "LINE" and frame.line == number:
-                written = {each for each in frame.squares if frame.board[each].colour == player}
-                tiles += sum(before.board[each].colour != player for each in written)
-            elif frame.op == "LINE":
-                written -= set(frame.squares)
-            elif frame.op == "EVENT" and written & set(frame.squares):
-                points += frame.state.points[player] - before.state.points[player]
+        _, this, then = game.start.code[number - 1]
+        if not (this and then and then.colour is player):
+            continue
+        for position, move in zip(game.positions, game.moves, strict=False):
+            if move.line == number:
+                break
+            steps = _core.trace(Snapshot, position, move)[0] if _core.ends_turn(position) else []
+            written = 0  # The squares on which the LINE's tiles of this turn still stand.
+            for (_, before, *_), (step, after, squares, _, _, line, _) in pairwise(steps):
+                if step == "LINE" and line + 1 == number:
+                    written = squares
+                    tiles += 0 if this.colour is player else squares.bit_count()
+                elif step == "LINE":
+                    written &= ~squares
+                elif written & squares:
+                    points += after.points[player] - before.points[player]
     return Gains(len(games), tiles, points)

@@ -10,15 +10,14 @@ from tilecode._checks import MAX_SEED
 from tilecode._game.frame import describe_frame
 from tilecode._game.pieces import Player
 from tilecode._game.position import Position
-from tilecode._machine.evaluator import Evaluator
 from tilecode._machine.machine import (
     LOWEST_LEVEL,
     MAX_NODES,
     MAX_SECONDS,
     TOP_LEVEL,
     Machine,
+    evaluator_for,
     varied,
-    weights_of,
 )
 from tilecode._machine.outcomes import Branch, Variation
 from tilecode._machine.review.grade import default_level, review
@@ -72,7 +71,7 @@ def play(request: Request) -> Message:
 
 def evaluate(request: Request, machine: Machine) -> Message:
     position = request.unfinished_position()
-    evaluator = Evaluator(weights_of(machine).networks)
+    evaluator = evaluator_for(machine)
     # With no move in the line, the only proof is that nothing is left but to PASS.
     (line,) = variations(evaluator, position, [Branch(0, [], is_proven=False)], is_solved=True)
     # A line's points may have been moved to agree with its chance; these are the network's own.
