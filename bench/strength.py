@@ -8,13 +8,13 @@ three minutes, so those two need a computer that is otherwise idle.
 """
 
 import argparse
-import shlex
 import subprocess
 import sys
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import baselines
+import old
 from hardware import describe
 from released import COMMIT, ROOT, released_python
 
@@ -25,7 +25,8 @@ from tilecode._players.choosers import RandomChooser
 TWO_PLY, FOUR_PLY = "python:baselines:two_ply", "python:baselines:four_ply"
 IN_C = "python:opponent:Opponent"
 PICKING_LEVEL = 4
-TRAINED, OLD_TRAINED = (ROOT / "build" / f"{name}.weights" for name in ("trained", "old-trained"))
+TIMED = f"level:8@{old.SECONDS}"
+TRAINED = ROOT / "build" / "trained.weights"
 TRAINED_RULES = "size=5 stock=7 event=8 patch=0 komi=2"
 
 
@@ -42,8 +43,6 @@ class RandomPicker:
 
 
 class Contest(NamedTuple):
-    """A player is a PLAYER's text, or `old:LEVEL[:WEIGHTS]` or `old@SECONDS` for the release."""
-
     player: str
     opponent: str
     games: int
@@ -55,11 +54,11 @@ class Contest(NamedTuple):
 
 PARTS = {
     "timed": [
-        Contest("level:8@0.05", "old@0.05", 400, 0.85, rules="even", own_picks=True),
-        Contest("level:8@0.05", "old@0.05", 400, 0.7, rules="even"),
-        Contest("level:8@0.05", "old@0.05", 400, 0.7),
+        Contest(TIMED, "python:old:timed", 400, 0.85, rules="even", own_picks=True),
+        Contest(TIMED, "python:old:timed", 400, 0.7, rules="even"),
+        Contest(TIMED, "python:old:timed", 400, 0.7),
     ],
-    "speed": [Contest("level:4", "old:4", 400, 0.5)],
+    "speed": [Contest("level:4", "python:old:level_4", 2000, 0.5)],
     "ladder": [
         Contest("level:0", "random", 400, 0.6, rules="fair"),
         Contest("level:1", "level:0", 1000, 0.7, 0.9, "fair"),
@@ -78,11 +77,11 @@ PARTS = {
         Contest("level:5", TWO_PLY, 200, 0.75, rules="size=5 event=9 patch=0 komi=0"),
     ],
     "c": [
-        Contest(IN_C, "old:2", 400, 0.6),
+        Contest(IN_C, "python:old:level_2", 400, 0.6),
         *(Contest(IN_C, f"level:{level}", 400, rules="fair") for level in (3, 4)),
     ],
     "trained": [
-        Contest(f"level:3:{TRAINED}", f"old:3:{OLD_TRAINED}", 1000, 0.65, 1, TRAINED_RULES, True),
+        Contest(f"level:3:{TRAINED}", "python:old:trained", 1000, 0.65, 1, TRAINED_RULES, True),
     ],
 }
 
@@ -91,27 +90,17 @@ def percent(estimate: Estimate) -> str:
     return f"{estimate.score:.1%} ({100 * estimate.low:.0f} to {100 * estimate.high:.0f})"
 
 
-def as_player(name: str) -> str:
-    if not name.startswith("old"):
-        return name
-    engine = [str(released_python()), "-m", "tilecode", "engine"]
-    if name.startswith("old@"):
-        return f"engine{name[3:]}:{shlex.join(engine)}"
-    _, level, *weights = name.split(":", 2)
-    return f"engine:{shlex.join([*engine, '--level', level, *(f'--weights={x}' for x in weights)])}"
-
-
 def train_both() -> None:
     TRAINED.parent.mkdir(exist_ok=True)
     train = ["-m", "tilecode", "train", "--rules", TRAINED_RULES, "--minutes", "3", "--force"]
-    for python, out in ((sys.executable, TRAINED), (released_python(), OLD_TRAINED)):
+    for python, out in ((sys.executable, TRAINED), (released_python(), old.TRAINED)):
         subprocess.run([str(python), *train, "--out", str(out)], check=True)
 
 
 def row(contest: Contest, share: float, seed: int) -> str:
     games = 2 * max(1, round(share * contest.games / 2))
     match = tc.match(
-        [as_player(contest.player), as_player(contest.opponent)],
+        [contest.player, contest.opponent],
         games=games,
         seed=seed,
         rules=contest.rules,
