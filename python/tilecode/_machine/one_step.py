@@ -11,7 +11,7 @@ from tilecode._machine.evaluator import Breadth
 ONE_STEP_NODES = _core.ACTIONS
 """With no more than this, the moves are ranked once."""
 OPENING = Breadth(least=8, most=16, width=16)
-"""How every larger budget first ranks a position, so that searches can share their rankings."""
+"""How larger budgets first rank a pick or a reply, so that searches can share their rankings."""
 
 
 def breadth_for(nodes: float) -> Breadth:

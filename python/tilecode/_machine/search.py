@@ -11,11 +11,11 @@ from typing import Protocol
 from tilecode import _core
 from tilecode._game.position import Position
 from tilecode._machine.ending import Ending
-from tilecode._machine.evaluator import Task
+from tilecode._machine.evaluator import Breadth, Task
 from tilecode._machine.one_step import ONE_STEP_NODES, breadth_for, noticed
 from tilecode._machine.outcomes import Branch
 from tilecode._machine.tree import Tree, leaves_most
-from tilecode._machine.two_steps import weighed
+from tilecode._machine.two_steps import CANDIDATES, weighed
 
 TWO_STEP_NODES = 5_000
 """With no more than this, a search for one line grows no tree, and ranks a pick's moves once."""
@@ -76,7 +76,7 @@ class Search:
         limits, left = self._limits, self.position.rules.plies - self.position.ply
         most = TWO_STEP_NODES if self.position.is_writing else ONE_STEP_NODES
         if lines == 1 and (limits.nodes <= most or (left <= 2 and not among)):
-            return self._rank_once(among)
+            return self._rank_once(among, breadth_for(limits.nodes))
         if limits.expected_nodes() >= SOLVING_NODES.get(left, inf):
             return self._solve(lines, among)
         if lines == 1 and limits.nodes <= TWO_STEP_NODES:
@@ -88,8 +88,7 @@ class Search:
         nodes = int(min(self._limits.nodes, ONE_STEP_NODES))
         return _core.choice(actions, worths, self._seed, nodes)
 
-    def _rank_once(self, among: Collection[int] | None) -> Task[list[Branch]]:
-        breadth = breadth_for(self._limits.nodes)
+    def _rank_once(self, among: Collection[int] | None, breadth: Breadth) -> Task[list[Branch]]:
         ((actions, worths, self.nodes, is_solved),) = yield [(self.position, self._seed, breadth)]
         pairs = list(zip(actions, worths, strict=True))
         if among:
@@ -106,7 +105,7 @@ class Search:
         return [Branch(worth, [action], is_solved, nodes) for action, worth in pairs]
 
     def _weigh_replies(self, among: Collection[int] | None) -> Task[list[Branch]]:
-        branches = yield from self._rank_once(among)
+        branches = yield from self._rank_once(among, CANDIDATES)
         if self.is_solved or self._limits.must_stop():
             return branches
         moves = [(branch.actions[0], branch.worth) for branch in branches]

@@ -11,16 +11,17 @@ from collections.abc import Sequence
 
 from tilecode import _core
 from tilecode._game.position import Position
-from tilecode._machine.evaluator import Task
+from tilecode._machine.evaluator import Breadth, Task
 from tilecode._machine.one_step import OPENING
 from tilecode._machine.outcomes import Branch
 
-CANDIDATES = 8
-KILLERS = 4
+CANDIDATES = Breadth(least=32, most=32, width=10)
+"""Care pays best here, as no reply can make up for a move that the policy network undervalued."""
+KILLERS = 3
 """How many of a move's best replies are tried against the other moves."""
-HOPELESS = _core.LOGIT
+HOPELESS = 3 * _core.LOGIT // 2
 """A move that looks this much worse than the best is not tried."""
-PRIOR = 0.3
+PRIOR = 0.2
 """A move's first estimate keeps this share of its worth."""
 
 
@@ -28,9 +29,7 @@ def weighed(
     position: Position, seed: int, moves: Sequence[tuple[int, int]], budget: float
 ) -> Task[tuple[list[Branch], int]]:
     """Some of the actions, which come best first with their worths; and the nodes that it took."""
-    priors = {
-        action: worth for action, worth in moves[:CANDIDATES] if worth > moves[0][1] - HOPELESS
-    }
+    priors = {action: worth for action, worth in moves if worth > moves[0][1] - HOPELESS}
     after = {action: _core.play(position, action) for action in priors}
     hopes = {action: Branch(worth, [action], False) for action, worth in priors.items()}
     known: list[Branch] = []
