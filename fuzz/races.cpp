@@ -7,6 +7,7 @@
 #include "bulk/playouts.hpp"
 #include "checks.hpp"
 #include "eval/rank_each.hpp"
+#include "simd/parallel.hpp"
 
 namespace fuzz {
 namespace {
@@ -79,6 +80,23 @@ auto step_games(int threads, Isa isa) {
   return std::tuple(rewards, planes, masks);
 }
 
+/// Helpers go from job to job, are too many or too few, and give up during a pause.
+void keep_a_crew() {
+  Crew crew(1);
+  for (int round = 0; round < 3000; ++round) {
+    crew.threads = 1 + (round / 7 % kThreads);
+    std::vector<int> calls(round % 40);
+    for_each_chunk(calls.size(), 1, crew, [&](std::size_t at, std::size_t /*end*/) {
+      std::this_thread::yield();
+      ++calls[at];
+    });
+    REQUIRE(std::ranges::count(calls, 1) == std::ssize(calls));
+    if (round % 100 == 0) {
+      std::this_thread::sleep_for(std::chrono::milliseconds(3));
+    }
+  }
+}
+
 /// The calls that Python makes without the GIL, and the C interface, on one shared position.
 void share_a_position(Isa isa) {
   Position position(kShort);
@@ -91,7 +109,8 @@ void share_a_position(Isa isa) {
     const MoveList legal(position);
     const std::array<Request, 2> requests{
         {{position, 0, std::vector(legal.begin(), legal.end())}, {position, 0, Breadth{}}}};
-    const std::vector<Ranking> rankings = rank_each(*weights, requests, 2, isa);
+    Crew crew(2);
+    const std::vector<Ranking> rankings = rank_each(*weights, requests, crew, isa);
     REQUIRE(perft(position, 1) == rankings[0].moves.size());
     REQUIRE(is_legal(position, rankings[1].moves[0].move));
     std::vector<std::int32_t> points(2 * 600);
@@ -113,6 +132,7 @@ void share_a_position(Isa isa) {
 
 int main() {
   using namespace fuzz;
+  keep_a_crew();
   for (int index = 0; index <= static_cast<int>(best_isa()); ++index) {
     const auto isa = static_cast<Isa>(index);
     share_a_position(isa);  // First, while anything that is set up on first use is not yet.

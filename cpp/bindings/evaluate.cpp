@@ -76,7 +76,7 @@ Request to_request(py::handle request) {
   return {*state, seed, std::move(moves)};
 }
 
-py::list rank_moves(const py::bytes& bytes, int isa, const py::list& requests, int threads) {
+py::list rank_moves(const py::bytes& bytes, int isa, const py::list& requests, Crew& crew) {
   const Weights& weights = to_weights(bytes);
   const Isa chosen = to_isa(isa);
   std::vector<Request> asked;
@@ -85,8 +85,7 @@ py::list rank_moves(const py::bytes& bytes, int isa, const py::list& requests, i
     asked.push_back(to_request(request));
   }
   std::vector<Ranking> rankings;
-  without_gil(
-      [&](const Poll& /*unused*/) { rankings = rank_each(weights, asked, threads, chosen); });
+  without_gil([&](const Poll& /*unused*/) { rankings = rank_each(weights, asked, crew, chosen); });
   const py::list answers(rankings.size());
   for (std::size_t index = 0; index < rankings.size(); ++index) {
     answers[index] = to_python(rankings[index]);
@@ -179,6 +178,7 @@ void bind_evaluate(py::module_& module) {
   module.attr("HIDDEN_SHIFT") = kHiddenShift;
   module.attr("OUTPUT_UNITS") = kOutputUnits;
   module.attr("LEAST_SHARPNESS") = kLeastSharpness;
+  py::class_<Crew>(module, "Crew").def(py::init<int>()).def_readwrite("threads", &Crew::threads);
   module.def("rank_moves", rank_moves);
   module.attr("ONE_STEP_LEVELS") = py::tuple(py::cast(kLevelNodes));
   module.def("breadth_for", [](int nodes) {

@@ -172,8 +172,12 @@ LEAST_SHARPNESS: int
 
 ONE_STEP_LEVELS: tuple[int, ...]  # the budget of each
 
+class Crew:
+    threads: int
+    def __init__(self, threads: int, /) -> None: ...
+
 def rank_moves(
-    weights: bytes, isa: int, requests: list[_Request], threads: int, /
+    weights: bytes, isa: int, requests: list[_Request], crew: Crew, /
 ) -> list[_Ranking]: ...
 def breadth_for(nodes: int, /) -> tuple[int, int, int, int]: ...
 def choice(actions: list[int], worths: list[int], seed: int, nodes: int, /) -> int: ...

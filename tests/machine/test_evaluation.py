@@ -167,4 +167,4 @@ def test_weights_of_the_wrong_length_and_finished_games_are_refused():
     with pytest.raises(tc.TilecodeError, match="bytes long"):
         _core.evaluate(WILD[:-1], BEST, [tc.Position("standard")])
     with pytest.raises(tc.IllegalMoveError, match="over"):
-        _core.rank_moves(WILD, BEST, [(lively(80), 0, None)], 1)
+        _core.rank_moves(WILD, BEST, [(lively(80), 0, None)], _core.Crew(1))

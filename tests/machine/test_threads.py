@@ -38,7 +38,7 @@ def test_searches_share_the_free_cores(monkeypatch):
     monkeypatch.setattr(evaluator, "usable_cores", lambda: 6)
     monkeypatch.delenv("OMP_NUM_THREADS", raising=False)
     monkeypatch.setattr(
-        _core, "rank_moves", lambda *given: asked.append(given[3]) or rank_moves(*given)
+        _core, "rank_moves", lambda *given: asked.append(given[3].threads) or rank_moves(*given)
     )
     machine, position = tc.Machine(3, threads=None), lively(30)
 

@@ -33,9 +33,9 @@ std::vector<Piece> pieces_of(std::span<const Request> requests) {
 }  // namespace
 
 std::vector<Ranking> rank_each(const Weights& weights, std::span<const Request> requests,
-                               int threads, Isa isa) {
+                               Crew& crew, Isa isa) {
   std::vector<Piece> pieces = pieces_of(requests);
-  for_each_chunk(pieces.size(), 1, threads, [&](std::size_t index, std::size_t /*end*/) {
+  for_each_chunk(pieces.size(), 1, crew, [&](std::size_t index, std::size_t /*end*/) {
     Piece& piece = pieces[index];
     const auto& [position, seed, which] = requests[piece.request];
     const auto* breadth = std::get_if<Breadth>(&which);

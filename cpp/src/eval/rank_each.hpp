@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "eval/best_moves.hpp"
+#include "simd/crew.hpp"
 
 namespace tilecode::detail {
 
@@ -16,8 +17,8 @@ struct Request {
   std::variant<Breadth, std::vector<Move>> which;
 };
 
-/// The rankings do not depend on `threads`.
+/// The rankings do not depend on the crew.
 std::vector<Ranking> rank_each(const Weights& weights, std::span<const Request> requests,
-                               int threads, Isa isa = best_isa());
+                               Crew& crew, Isa isa = best_isa());
 
 }  // namespace tilecode::detail

@@ -1,10 +1,12 @@
-// The one place where the core starts threads.
+// Shares work among threads.
 #pragma once
 
 #include <cstddef>
 #include <functional>
 
 #include <tilecode/bulk.hpp>
+
+#include "simd/crew.hpp"
 
 namespace tilecode::detail {
 
@@ -18,5 +20,8 @@ using ChunkWork = std::function<void(std::size_t begin, std::size_t end)>;
 /// begun.
 void for_each_chunk(std::size_t items, std::size_t chunk, int threads, const ChunkWork& work,
                     const Poll& poll = {});
+
+/// The same, for many short calls in a row.
+void for_each_chunk(std::size_t items, std::size_t chunk, Crew& crew, const ChunkWork& work);
 
 }  // namespace tilecode::detail

@@ -54,13 +54,15 @@ class Evaluator:
         self.isa = chosen_isa()
         self._threads = threads or _spare_cores()
         self._shares = threads is None
+        self._crew = _core.Crew(self._threads)
 
     def rank(self, requests: list[Request]) -> list[Ranking]:
-        threads = max(1, self._threads // (len(_searching) or 1)) if self._shares else self._threads
+        if self._shares:
+            self._crew.threads = max(1, self._threads // (len(_searching) or 1))
         rankings = []
         for first in range(0, len(requests), RUN):
             some = requests[first : first + RUN]
-            rankings += _core.rank_moves(self.networks, self.isa, some, threads)
+            rankings += _core.rank_moves(self.networks, self.isa, some, self._crew)
         return rankings
 
     def estimates(self, states: list[State]) -> list[Estimate]:

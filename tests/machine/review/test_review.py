@@ -41,9 +41,9 @@ def test_remembering_saves_rankings_and_changes_no_verdict(level, monkeypatch):
     start, ranked, rank_moves = lively(64), [], _core.rank_moves
     played = self_play(*2 * [tc.Machine(2)], start)
 
-    def counted(networks, isa, requests, threads):
+    def counted(networks, isa, requests, crew):
         ranked[-1] += len(requests)
-        return rank_moves(networks, isa, requests, threads)
+        return rank_moves(networks, isa, requests, crew)
 
     def reviewed():
         ranked.append(0)
