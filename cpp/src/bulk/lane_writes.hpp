@@ -46,7 +46,7 @@ inline Lanes of_kind(const Planes<Lanes>& board, const TileCover& tile) {
 
 inline void overwrite(Planes<Lanes>& board, Lanes squares, const TileCover& tile) {
   for_each_plane(board, tile.planes,
-                 [&](Lanes& plane, Lanes mask) { plane = choose(squares, mask, plane); });
+                 [&](Lanes& plane, Lanes cover) { plane = choose(squares, cover, plane); });
 }
 
 /// `affordable_writes`, for stocks that have a byte for each shape.
