@@ -82,7 +82,7 @@ def search(browser: Browser, url: str) -> None:
     page.evaluate(START_WORKER)
     native, site = [], []
     for _ in range(RUNS + 1):  # The first run lets the browser optimise.
-        _, pickled = page.evaluate("(job) => python.call('think', job)", job)
+        pickled = page.evaluate("(job) => python.call('think', job)", job)["answer"]
         site.append(float(pickle.loads(pickled.encode("latin-1"))))
         native.append(float(eval(source)(None)))
     here, there = (NODES * len(positions) / statistics.median(runs[1:]) for runs in (native, site))

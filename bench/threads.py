@@ -41,7 +41,8 @@ def main() -> None:
     parser.add_argument("--games", type=int, default=200)
     parser.add_argument("--seconds", type=float, default=0.05)
     options = parser.parse_args()
-    times = [(seconds_for(each, 1), seconds_for(each, 2)) for each in game_positions(1)[25:74:5]]
+    positions = [each for seed in range(4) for each in game_positions(seed)[25:74:5]]
+    times = [(seconds_for(each, 1), seconds_for(each, 2)) for each in positions]
     rate = NODES / statistics.median(one for one, _ in times)
     ratio = statistics.median(one / two for one, two in times)
     print(
