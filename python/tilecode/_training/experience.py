@@ -15,11 +15,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tilecode import _core
-from tilecode._core import State
+from tilecode._core import FACES, State
 from tilecode._machine.evaluator import Breadth, Evaluator, Ranking
 from tilecode._machine.weights import Weights
 from tilecode._training.guests import Guest, Scores, TablePicks
-from tilecode._training.samples import Samples, describe, policy_samples, value_samples
+from tilecode._training.samples import FAMILY, Samples, describe, policy_samples, value_samples
 
 LAMBDA = 0.8
 """Of TD(lambda): the share of a position's target that comes from the next position's."""
@@ -33,7 +33,6 @@ TRIED_PICKS = 0.08
 """How often a pick's rival is played whatever it is worth, so that the machine tries new CODES."""
 FAMILIES = 0.2
 """The share of positions whose children the policy network learns from."""
-_FACES = 15
 
 
 class Practice(NamedTuple):
@@ -184,9 +183,10 @@ class _Games:
         """
         choices, legal = self._dice.choices, _core.action_list(state)
         near: list[int] = []
-        for first in {action - action % _FACES for action in actions[:4]}:
-            near += legal[bisect_left(legal, first) : bisect_left(legal, first + _FACES)]
-        some = [actions[0], *choices(actions, k=2), *choices(near, k=3), *choices(legal, k=2)]
+        for first in {action - action % len(FACES) for action in actions[:4]}:
+            near += legal[bisect_left(legal, first) : bisect_left(legal, first + len(FACES))]
+        some = [actions[0], *choices(actions, k=2), *choices(near, k=3)]
+        some += choices(legal, k=FAMILY - len(some))
         return [_core.play(state, action) for action in some]
 
     def _targets(self) -> NDArray[np.float64]:
