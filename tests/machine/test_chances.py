@@ -61,3 +61,9 @@ def test_a_calibration_holds_for_its_settings_at_any_komi_and_the_general_one_fo
     assert shown(weights, EVEN) == shown(weights, replace(EVEN, komi=7)) > 0.6
     assert shown(weights, QUICK) == shown(weights, replace(EVEN, patch=1)) < 0.4
     assert shown(calibrated(weights, {}), EVEN) == shown(weights, QUICK)
+
+
+def test_the_chance_is_near_a_half_under_settings_that_the_weights_hardly_know():
+    """A scores about a third here."""
+    start = tc.Position(tc.Rules(size=4, stock=12, event=12, patch=8, komi=1))
+    assert 0.25 < tc.Machine(4).analyse(start, 1)[0].chance < 0.6
